@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(gridworks VERSION 1.0.0 LANGUAGES C CXX)
+
+option(BUILD_TESTING "Build the tests, the benchmarks and the load generator" ON)
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(proto)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
