@@ -1,0 +1,114 @@
+import { clsx } from "clsx";
+import type { FocusEvent, KeyboardEvent, ReactNode } from "react";
+import "./board.css";
+import type { CellProps } from "./Cell";
+import { ARROW_STEPS, LINES, SIZE, cellAt, columnOf, nearestCell, rowOf } from "./cells";
+import { cellsOf, type Fleet } from "./fleet";
+import { Hull, shipBounds } from "./Hull";
+import { isSunk, type Peg, type Pegs } from "./pegs";
+import { Row } from "./Row";
+
+const PEG_WORDS: Record<"markers" | "shots", Record<Peg, string>> = {
+  markers: { empty: "empty", red: "red peg", white: "white peg", aimed: "aimed" },
+  shots: { empty: "not fired at", red: "hit", white: "miss", aimed: "firing" },
+};
+
+interface BoardProps {
+  label: string;
+  pegs: Pegs;
+  /** What the pegs stand for, which decides how they are read aloud. */
+  meaning: keyof typeof PEG_WORDS;
+  /** The ships to draw. */
+  fleet: Fleet;
+  /** Keep it the same function from render to render, or every cell renders again. */
+  onPress?: ((cell: number) => void) | undefined;
+  /** For each cell, the chance from 0 to 1 that a shot hits: drawn as a heat map. */
+  chances?: readonly number[] | undefined;
+  latestShot?: number | undefined;
+  /** Covers the water, and takes all input in place of the cells. */
+  overlay?: ReactNode;
+}
+
+function cellAfterKey(cell: number, key: string): number | undefined {
+  const [row, column] = [rowOf(cell), columnOf(cell)];
+  if (key === "Home") return cellAt(row, 0);
+  if (key === "End") return cellAt(row, SIZE - 1);
+  const step = ARROW_STEPS[key];
+  return step && nearestCell(row + step[0], column + step[1]);
+}
+
+function moveFocus(event: KeyboardEvent<HTMLElement>) {
+  if (!(event.target instanceof HTMLElement) || event.altKey || event.metaKey) return;
+  const cell = cellAfterKey(Number(event.target.dataset.cell), event.key);
+  if (cell === undefined) return;
+  event.preventDefault();
+  event.currentTarget.querySelector<HTMLElement>(`[data-cell="${String(cell)}"]`)?.focus();
+}
+
+function moveTabStop(event: FocusEvent<HTMLElement>) {
+  event.currentTarget.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
+  event.target.tabIndex = 0;
+}
+
+function HeatMap({ chances }: { chances: readonly number[] }) {
+  const hottest = Math.max(...chances, Number.MIN_VALUE);
+  return (
+    <div data-testid="heat-map" className="grid size-full grid-cols-10 grid-rows-10">
+      {chances.map((chance, cell) => (
+        <div key={cell} className="board-heat" style={{ opacity: (chance / hottest) ** 1.5 }} />
+      ))}
+    </div>
+  );
+}
+
+/** Ships and heat are drawn in a layer under the cells, so that neither costs a cell a render. */
+export function Board(props: BoardProps) {
+  const { label, pegs, meaning, fleet, onPress, chances, latestShot, overlay } = props;
+  const shipAt = new Map(fleet.flatMap((ship) => cellsOf(ship).map((cell) => [cell, ship.name])));
+
+  function cellProps(cell: number): CellProps {
+    const peg = pegs[cell] ?? "empty";
+    const chance = (peg === "empty" && Math.round(100 * (chances?.[cell] ?? 0))) || undefined;
+    const description = [PEG_WORDS[meaning][peg], shipAt.get(cell), chance && `${String(chance)}%`]
+      .filter(Boolean)
+      .join(", ");
+    return { cell, peg, description, chance, latest: cell === latestShot, onPress };
+  }
+
+  return (
+    <div className={clsx("board", onPress && `board-takes-${meaning}`)}>
+      <div aria-hidden className="board-layer board-water">
+        {chances && <HeatMap chances={chances} />}
+        {fleet.map((ship) => (
+          <div key={ship.name} data-ship={ship.name} className="absolute" style={shipBounds(ship)}>
+            <Hull {...ship} tone={isSunk(ship, pegs) ? "sunk" : "afloat"} />
+          </div>
+        ))}
+      </div>
+      <div
+        role="grid"
+        aria-label={label}
+        aria-readonly={!onPress}
+        inert={Boolean(overlay)}
+        className="relative"
+        onKeyDown={moveFocus}
+        onFocus={moveTabStop}
+      >
+        <div role="row" className="board-row h-(--board-gutter)">
+          <div role="columnheader">
+            <span className="sr-only">Row</span>
+          </div>
+          {LINES.map((column) => (
+            <div key={column} role="columnheader" className="board-label">
+              {column + 1}
+            </div>
+          ))}
+        </div>
+        {LINES.map((row) => (
+          <Row key={row} row={row} cells={LINES.map((column) => cellProps(cellAt(row, column)))} />
+        ))}
+      </div>
+      {overlay && <div className="board-layer">{overlay}</div>}
+    </div>
+  );
+}

@@ -1,0 +1,18 @@
+import tailwindcss from "@tailwindcss/vite";
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+import { compression } from "vite-plugin-compression2";
+
+export default defineConfig({
+  plugins: [
+    react(),
+    tailwindcss(),
+    compression({ algorithms: ["gzip", "brotliCompress"], skipIfLargerOrEqual: false }),
+  ],
+  build: {
+    outDir: "../../build/web",
+    emptyOutDir: true,
+    // The gateway's content security policy refuses fonts and scripts in data: URLs.
+    assetsInlineLimit: 0,
+  },
+});

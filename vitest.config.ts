@@ -1,0 +1,31 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    // Each system test file runs a PostgreSQL and several programs of its own.
+    maxWorkers: 2,
+    projects: [
+      {
+        test: {
+          name: "web",
+          include: ["tests/clients/web/**/*.test.{ts,tsx}"],
+          environment: "jsdom",
+          // Lets Testing Library unmount after each test.
+          globals: true,
+          testTimeout: 30_000,
+        },
+        oxc: { jsx: { runtime: "automatic" } },
+      },
+      {
+        test: {
+          name: "system",
+          include: ["tests/{system,deploy}/**/*.test.ts"],
+          environment: "node",
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+          expect: { poll: { timeout: 60_000, interval: 100 } },
+        },
+      },
+    ],
+  },
+});
