@@ -1,0 +1,24 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+
+export const ROOT = path.resolve(import.meta.dirname, "../..");
+export const BIN = path.resolve(ROOT, process.env.GRIDWORKS_TEST_BIN ?? "build/release/bin");
+export const WEB_ROOT = path.join(ROOT, "build/web");
+
+const scratchDirectories = new Set<string>();
+process.once("exit", () => {
+  scratchDirectories.forEach(removeScratch);
+});
+
+/** Makes an empty private directory that lasts until `removeScratch` or the end of the process. */
+export function makeScratch(): string {
+  const directory = mkdtempSync(path.join(tmpdir(), "gridworks-"));
+  scratchDirectories.add(directory);
+  return directory;
+}
+
+export function removeScratch(directory: string): void {
+  rmSync(directory, { recursive: true, force: true, maxRetries: 5 });
+  scratchDirectories.delete(directory);
+}

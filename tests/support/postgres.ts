@@ -1,0 +1,159 @@
+import { execFileSync } from "node:child_process";
+import { chownSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import path from "node:path";
+
+import pg from "pg";
+
+import { Child, output, signalProcess } from "./child.ts";
+import { makeScratch, removeScratch, ROOT } from "./paths.ts";
+import { until } from "./waiting.ts";
+
+const read = (command: string, ...args: string[]) =>
+  execFileSync(command, args, { encoding: "utf8" }).trim();
+
+export const POSTGRES_BIN = read("pg_config", "--bindir");
+
+// PostgreSQL refuses to run as root.
+const user =
+  process.getuid?.() === 0
+    ? { uid: Number(read("id", "-u", "nobody")), gid: Number(read("id", "-g", "nobody")) }
+    : undefined;
+
+/**
+ * A private cluster on a private Unix socket. As on a hosted database, the programs' role owns its
+ * database and is no superuser.
+ */
+export class Postgres {
+  readonly directory = ownedScratch();
+  readonly socket = path.join(this.directory, ".s.PGSQL.5432");
+  readonly url = `postgresql:///gridworks?user=gridworks&host=${encodeURIComponent(this.directory)}`;
+  readonly #data = path.join(this.directory, "data");
+  #server: Child | undefined;
+  #frozen: number[] = [];
+
+  static async start(): Promise<Postgres> {
+    const postgres = new Postgres();
+    await postgres.start();
+    return postgres;
+  }
+
+  /** The URL by which a program reaches this cluster through a proxy on `port`. */
+  urlThrough(port: number): string {
+    return `postgresql://gridworks@127.0.0.1:${port}/gridworks?sslmode=disable`;
+  }
+
+  /** Starts the server, on the data that it had if it ran before. */
+  async start({ durable = false } = {}): Promise<void> {
+    if (!existsSync(this.#data)) {
+      await output("cp", ["-r", await template(), this.#data]);
+      if (user) await output("chown", ["-R", String(user.uid), this.#data]);
+    }
+    // Without fsync a commit still survives the death of every process, if not of the machine.
+    const settings = [
+      "listen_addresses=",
+      `unix_socket_directories=${this.directory}`,
+      "max_connections=200",
+      ...(durable ? [] : ["fsync=off", "shared_buffers=16MB"]),
+    ];
+    const server = new Child(
+      path.join(POSTGRES_BIN, "postgres"),
+      ["-D", this.#data, ...settings.flatMap((setting) => ["-c", setting])],
+      { cwd: this.directory, user, orphanSignal: "SIGQUIT" },
+    );
+    this.#server = server;
+    await until("PostgreSQL", () => server.exit ?? server.stderr.includes("ready to accept"));
+    if (server.exit) throw new Error(`PostgreSQL did not start:\n${server.stderr}`);
+  }
+
+  /** Shuts down in good order, telling each client. */
+  async stop(): Promise<void> {
+    this.thaw();
+    await this.#server?.stop("SIGINT");
+  }
+
+  /** Stops at once, with no checkpoint: the next start is a crash recovery. */
+  async kill(): Promise<void> {
+    this.thaw();
+    await this.#server?.stop("SIGQUIT");
+  }
+
+  /** Suspends every server process. Connections stay open, and nothing answers. */
+  freeze(): void {
+    if (!this.#server) throw new Error("PostgreSQL is not running");
+    this.#server.signal("SIGSTOP");
+    this.#frozen = [...this.#server.children(), this.#server.pid];
+    for (const pid of this.#frozen) signalProcess(pid, "SIGSTOP");
+  }
+
+  thaw(): void {
+    for (const pid of this.#frozen.splice(0)) signalProcess(pid, "SIGCONT");
+  }
+
+  /** Opens a connection in the programs' role. The caller ends it. */
+  async connect(): Promise<pg.Client> {
+    const client = new pg.Client({
+      host: this.directory,
+      port: 5432,
+      user: "gridworks",
+      database: "gridworks",
+      ssl: false,
+    });
+    await client.connect();
+    return client;
+  }
+
+  async query<Row extends pg.QueryResultRow>(sql: string, values?: unknown[]): Promise<Row[]> {
+    const client = await this.connect();
+    try {
+      return (await client.query<Row>(sql, values)).rows;
+    } finally {
+      await client.end();
+    }
+  }
+
+  /** Runs one of PostgreSQL's client programs, such as `psql`, on the database. */
+  async tool(name: string, ...args: string[]): Promise<string> {
+    return output(path.join(POSTGRES_BIN, name), [...args, this.url]);
+  }
+
+  async close(): Promise<void> {
+    await this.kill();
+    removeScratch(this.directory);
+  }
+}
+
+function ownedScratch(): string {
+  const directory = makeScratch();
+  if (user) chownSync(directory, user.uid, user.gid);
+  return directory;
+}
+
+let templatePath: Promise<string> | undefined;
+
+/** An initialized cluster, kept in build/: copying one takes a tenth of the time of `initdb`. */
+function template(): Promise<string> {
+  return (templatePath ??= (async () => {
+    const kept = path.join(ROOT, "build/test-postgres", POSTGRES_BIN.replaceAll("/", "_"));
+    if (existsSync(kept)) return kept;
+
+    const cwd = ownedScratch();
+    const options = ["--no-sync", "--auth=trust", "--locale=C.UTF-8", "--username=postgres"];
+    await output(path.join(POSTGRES_BIN, "initdb"), [...options, "data"], { cwd, user });
+    const sql = "CREATE ROLE gridworks LOGIN\nCREATE DATABASE gridworks OWNER gridworks";
+    const single = 'echo "$1" | "$0" --single -F -D data postgres';
+    await output("sh", ["-c", single, path.join(POSTGRES_BIN, "postgres"), sql], { cwd, user });
+
+    const draft = `${kept}.${process.pid}`;
+    mkdirSync(path.dirname(kept), { recursive: true });
+    await output("cp", ["-r", path.join(cwd, "data"), draft]);
+    removeScratch(cwd);
+    try {
+      renameSync(draft, kept);
+    } catch (error) {
+      rmSync(draft, { recursive: true });
+      // Another test process may have got there first.
+      if (!existsSync(kept)) throw error;
+    }
+    return kept;
+  })());
+}
