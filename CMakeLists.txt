@@ -8,6 +8,8 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(proto)
+add_subdirectory(services/platform)
+add_subdirectory(deploy/local/launcher)
 
 if(BUILD_TESTING)
   enable_testing()

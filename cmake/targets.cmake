@@ -1,5 +1,8 @@
 include(GNUInstallDirs)
 
+# What running needs, without the tests.
+add_custom_target(programs)
+
 # gridworks_library(NAME SOURCES file... [PUBLIC library...] [PRIVATE library...])
 function(gridworks_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
@@ -12,6 +15,7 @@ function(gridworks_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE gridworks_options ${arg_LINK})
+  add_dependencies(programs ${name})
   install(TARGETS ${name})
 endfunction()
 

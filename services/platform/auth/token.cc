@@ -1,0 +1,77 @@
+#include "services/platform/auth/token.h"
+
+#include <exception>
+#include <jwt/jwt.hpp>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+
+namespace gridworks::auth {
+namespace {
+
+constexpr const char* kAlgorithm = "HS256";
+constexpr const char* kAudience = "gridworks";
+
+absl::Status Refuse(absl::string_view reason) {
+  return absl::UnauthenticatedError(absl::StrCat(
+      "authorization: ", reason, "; get a token from the account menu or `gridworks token`"));
+}
+
+// Throws if the token is malformed or lacks a claim.
+absl::StatusOr<Caller> ReadClaims(absl::string_view token) {
+  const jwt::jwt_object object = jwt::decode(
+      std::string(token), jwt::params::algorithms({kAlgorithm}), jwt::params::verify(false));
+  const nlohmann::json& claims = object.payload().create_json_obj();
+  if (object.header().algo() != jwt::algorithm::HS256) return Refuse("the token is not HS256");
+  if (claims.at("aud") != kAudience) return Refuse("the token is for another audience");
+  auto owner = Owner::Parse(claims.at("sub").get<std::string>());
+  if (!owner) return Refuse("the token names no user or guest");
+  auto guest = Owner::Parse(claims.value("guest", ""));
+  if (guest && !guest->is_guest()) return Refuse("the token's guest is not a guest");
+  return Caller{.owner = *std::move(owner),
+                .guest = std::move(guest),
+                .expire_time = absl::FromUnixSeconds(claims.at("exp").get<int64_t>())};
+}
+
+}  // namespace
+
+std::string MintToken(const KeyRing& keys, const Caller& caller) {
+  jwt::jwt_object object{jwt::params::algorithm(kAlgorithm),
+                         jwt::params::secret(keys.signing_key())};
+  object.add_claim("sub", caller.owner.id());
+  object.add_claim("aud", kAudience);
+  object.add_claim("exp", absl::ToUnixSeconds(caller.expire_time));
+  if (caller.guest) object.add_claim("guest", caller.guest->id());
+  return object.signature();
+}
+
+absl::StatusOr<Caller> VerifyToken(const KeyRing& keys, absl::string_view token, absl::Time now) {
+  // The key ring checks the signature, because cpp-jwt's comparison is not constant-time. It also
+  // means that no JSON is parsed unless a holder of the key wrote it.
+  const size_t dot = token.rfind('.');
+  if (dot == absl::string_view::npos ||
+      !keys.VerifyExact(token.substr(0, dot), token.substr(dot + 1))) {
+    return Refuse("the token was not signed by this installation");
+  }
+  try {
+    auto caller = ReadClaims(token);
+    if (caller.ok() && caller->expire_time <= now) return TokenExpired();
+    return caller;
+  } catch (const std::exception&) {
+    return Refuse("the token is malformed, or lacks sub, aud or exp");
+  }
+}
+
+absl::StatusOr<Caller> VerifyBearer(const KeyRing& keys, absl::string_view authorization,
+                                    absl::Time now) {
+  constexpr absl::string_view kScheme = "Bearer ";
+  if (!absl::StartsWithIgnoreCase(authorization, kScheme)) {
+    return Refuse("expected \"Bearer TOKEN\"");
+  }
+  return VerifyToken(keys, absl::StripAsciiWhitespace(authorization.substr(kScheme.size())), now);
+}
+
+absl::Status TokenExpired() { return Refuse("the token has expired"); }
+
+}  // namespace gridworks::auth

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "services/platform/auth/owner.h"
+#include "services/platform/base/key_ring.h"
+
+// The bearer tokens by which services know their callers: JWTs under HS256.
+
+namespace gridworks::auth {
+
+// What a token says.
+struct Caller {
+  Owner owner;
+  // For a user: the guest that the same browser is, whose games the user may adopt.
+  std::optional<Owner> guest;
+  absl::Time expire_time;
+};
+
+std::string MintToken(const KeyRing& keys, const Caller& caller);
+
+// Checks the signature, algorithm, audience and expiry. Every error is UNAUTHENTICATED.
+absl::StatusOr<Caller> VerifyToken(const KeyRing& keys, absl::string_view token, absl::Time now);
+
+// The same for the value of an `authorization` header, "Bearer TOKEN".
+absl::StatusOr<Caller> VerifyBearer(const KeyRing& keys, absl::string_view authorization,
+                                    absl::Time now);
+
+absl::Status TokenExpired();
+
+}  // namespace gridworks::auth

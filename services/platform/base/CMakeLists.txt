@@ -1,0 +1,7 @@
+gridworks_library(platform_base
+  SOURCES env_file.cc file.cc key_ring.cc log.cc program.cc random.cc settings.cc text.cc
+          web_address.cc
+  PUBLIC absl::status absl::statusor absl::strings absl::str_format absl::time
+         absl::flat_hash_map absl::flat_hash_set
+  PRIVATE Boost::url ICU::uc OpenSSL::Crypto nlohmann_json::nlohmann_json spdlog::spdlog)
+set_property(SOURCE program.cc PROPERTY COMPILE_DEFINITIONS GRIDWORKS_VERSION="${PROJECT_VERSION}")

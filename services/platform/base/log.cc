@@ -1,0 +1,56 @@
+#include "services/platform/base/log.h"
+
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+namespace gridworks {
+namespace {
+
+// spdlog escapes nothing, so it supplies the braces and the fields that need no escaping.
+constexpr const char* kPattern =
+    R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","program":"%n",%v})";
+
+struct ToJson {
+  nlohmann::ordered_json operator()(absl::string_view text) const { return std::string(text); }
+  nlohmann::ordered_json operator()(int64_t number) const { return number; }
+  nlohmann::ordered_json operator()(double number) const { return number; }
+};
+
+void Log(spdlog::level::level_enum level, absl::string_view message, LogFields fields) {
+  if (!spdlog::should_log(level)) return;
+  nlohmann::ordered_json object = {{"message", std::string(message)}};
+  for (const LogField& field : fields) {
+    object[std::string(field.name)] = std::visit(ToJson(), field.value);
+  }
+  const std::string text = object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  spdlog::log(level, text.substr(1, text.size() - 2));
+}
+
+}  // namespace
+
+void StartLogging(absl::string_view program, absl::string_view level) {
+  spdlog::set_default_logger(spdlog::stderr_logger_mt(std::string(program)));
+  spdlog::set_pattern(kPattern, spdlog::pattern_time_type::utc);
+  spdlog::set_level(spdlog::level::from_str(std::string(level)));
+}
+
+void LogDebug(absl::string_view message, LogFields fields) {
+  Log(spdlog::level::debug, message, fields);
+}
+
+void LogInfo(absl::string_view message, LogFields fields) {
+  Log(spdlog::level::info, message, fields);
+}
+
+void LogWarning(absl::string_view message, LogFields fields) {
+  Log(spdlog::level::warn, message, fields);
+}
+
+void LogError(absl::string_view message, LogFields fields) {
+  Log(spdlog::level::err, message, fields);
+}
+
+}  // namespace gridworks

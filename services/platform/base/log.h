@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <variant>
+
+#include "absl/strings/string_view.h"
+
+// One JSON object a line, on standard error. Thread-safe. What varies goes in fields, where it is
+// escaped; the message stays constant, so that it can be searched for.
+
+namespace gridworks {
+
+struct LogField {
+  absl::string_view name;
+  std::variant<absl::string_view, int64_t, double> value;
+};
+
+using LogFields = std::initializer_list<LogField>;
+
+// `level` is "debug", "info", "warn" or "error". Call it before starting threads.
+void StartLogging(absl::string_view program, absl::string_view level);
+
+void LogDebug(absl::string_view message, LogFields fields = {});
+void LogInfo(absl::string_view message, LogFields fields = {});
+void LogWarning(absl::string_view message, LogFields fields = {});
+void LogError(absl::string_view message, LogFields fields = {});
+
+}  // namespace gridworks

@@ -1,0 +1,70 @@
+#include "services/platform/base/program.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+#include <iostream>
+
+#include "absl/strings/str_cat.h"
+#include "services/platform/base/log.h"
+#include "services/platform/base/status_macros.h"
+
+namespace gridworks {
+namespace {
+
+constexpr absl::string_view kCommonSettings =
+    R"(  GRIDWORKS_HOST           The address to listen on (127.0.0.1)
+  GRIDWORKS_LOG_LEVEL      debug, info, warn or error (info)
+
+docs/configuration.md describes every setting.
+)";
+
+void PrintHelp(const ProgramInfo& info) {
+  std::cout << "Usage: " << info.name << " [--help | --version]\n\n"
+            << info.summary
+            << "\n\nSettings come from the environment, then from ./.env:" << info.settings
+            << kCommonSettings;
+}
+
+// Every client is a descriptor, and the usual soft limit of 1,024 is there only for select().
+void AllowAllDescriptors() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+absl::Status Start(const ProgramInfo& info, absl::FunctionRef<absl::Status(const Settings&)> run) {
+  ASSIGN_OR_RETURN(const Settings settings, Settings::Load());
+  ASSIGN_OR_RETURN(const std::string level,
+                   settings.Choice("LOG_LEVEL", {"info", "debug", "warn", "error"}));
+  StartLogging(info.name, level);
+  AllowAllDescriptors();
+  std::signal(SIGPIPE, SIG_IGN);
+  return run(settings);
+}
+
+}  // namespace
+
+absl::string_view Version() { return GRIDWORKS_VERSION; }
+
+int RunProgram(int argc, char** argv, const ProgramInfo& info,
+               absl::FunctionRef<absl::Status(const Settings&)> run) {
+  const absl::string_view argument = argc > 1 ? argv[1] : "";
+  absl::Status status;
+  if (argc <= 1) {
+    status = Start(info, run);
+  } else if (argument == "--help" || argument == "-h") {
+    PrintHelp(info);
+  } else if (argument == "--version") {
+    std::cout << info.name << " " << Version() << "\n";
+  } else {
+    status = absl::InvalidArgumentError(
+        absl::StrCat("unknown argument \"", argument, "\"; --help lists the settings"));
+  }
+  if (status.ok()) return 0;
+  std::cerr << info.name << ": " << status.message() << "\n";
+  return kExitBadSetup;
+}
+
+}  // namespace gridworks

@@ -1,0 +1,91 @@
+#include "services/platform/base/text.h"
+
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include <array>
+#include <cassert>
+#include <cstdint>
+
+namespace gridworks {
+namespace {
+
+// Takes the first character off `text`. It is negative where the UTF-8 is broken.
+UChar32 TakeCharacter(absl::string_view& text) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
+  size_t length = 0;
+  UChar32 character = 0;
+  U8_NEXT(bytes, length, text.size(), character);
+  text.remove_prefix(length);
+  return character;
+}
+
+std::string Normalize(const icu::Normalizer2* (*form)(UErrorCode&), absl::string_view text) {
+  UErrorCode error = U_ZERO_ERROR;
+  const icu::Normalizer2* normalizer = form(error);
+  assert(U_SUCCESS(error));
+  std::string result;
+  icu::StringByteSink<std::string> sink(&result);
+  normalizer->normalizeUTF8(0, std::string_view(text.data(), text.size()), sink, nullptr, error);
+  return result;
+}
+
+}  // namespace
+
+std::optional<std::u32string> DecodeUtf8(absl::string_view text) {
+  std::u32string characters;
+  while (!text.empty()) {
+    const UChar32 character = TakeCharacter(text);
+    if (character < 0) return std::nullopt;
+    characters += static_cast<char32_t>(character);
+  }
+  return characters;
+}
+
+bool IsUtf8(absl::string_view text) { return DecodeUtf8(text).has_value(); }
+
+void AppendUtf8(char32_t character, std::string& text) {
+  if (character < 0x80) {
+    text += static_cast<char>(character);
+    return;
+  }
+  std::array<uint8_t, U8_MAX_LENGTH> bytes{};
+  size_t length = 0;
+  U8_APPEND_UNSAFE(bytes, length, character);
+  text.append(reinterpret_cast<const char*>(bytes.data()), length);
+}
+
+absl::string_view Trim(absl::string_view text) {
+  const char* begin = nullptr;
+  const char* end = nullptr;
+  while (!text.empty()) {
+    const char* start = text.data();
+    if (u_isUWhiteSpace(TakeCharacter(text)) != 0) continue;
+    if (begin == nullptr) begin = start;
+    end = text.data();
+  }
+  return begin == nullptr ? text : absl::string_view(begin, end - begin);
+}
+
+std::string Compose(absl::string_view text) {
+  return Normalize(&icu::Normalizer2::getNFCInstance, text);
+}
+
+std::string FoldCase(absl::string_view text) {
+  return Normalize(&icu::Normalizer2::getNFKCCasefoldInstance, text);
+}
+
+bool IsControl(char32_t character) {
+  return (U_GET_GC_MASK(character) & (U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK)) != 0;
+}
+
+bool IsVisible(char32_t character) {
+  constexpr uint32_t kClasses = U_GC_L_MASK | U_GC_N_MASK | U_GC_P_MASK | U_GC_S_MASK;
+  const auto code = static_cast<UChar32>(character);
+  return (U_GET_GC_MASK(code) & kClasses) != 0 &&
+         u_hasBinaryProperty(code, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) == 0;
+}
+
+}  // namespace gridworks

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+// Unicode text, held as UTF-8. A character is one code point.
+
+namespace gridworks {
+
+// The characters of `text`, or nothing if it is not well-formed UTF-8.
+std::optional<std::u32string> DecodeUtf8(absl::string_view text);
+
+bool IsUtf8(absl::string_view text);
+
+void AppendUtf8(char32_t character, std::string& text);
+
+// Without Unicode white space at either end.
+absl::string_view Trim(absl::string_view text);
+
+// In normal form C, where "e" and a combining acute accent become "é".
+std::string Compose(absl::string_view text);
+
+// In the form that texts share when they differ only in letter case, width or composition.
+std::string FoldCase(absl::string_view text);
+
+// Whether `character` is a control character or a line or paragraph separator.
+bool IsControl(char32_t character);
+
+// Whether `character` is a letter, a digit, a punctuation mark or a symbol, and can be seen.
+bool IsVisible(char32_t character);
+
+}  // namespace gridworks

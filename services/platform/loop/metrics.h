@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "prometheus/counter.h"
+#include "prometheus/family.h"
+#include "prometheus/gauge.h"
+#include "prometheus/histogram.h"
+
+namespace prometheus {
+class Exposer;
+class Registry;
+}  // namespace prometheus
+
+namespace gridworks {
+
+// A program's Prometheus metrics. Every name gets the prefix "gridworks_". What it returns lives
+// as long as it does, and is thread-safe.
+class Metrics {
+ public:
+  Metrics();
+  ~Metrics();
+
+  // Starts serving /metrics, on a thread of its own.
+  absl::Status Serve(absl::string_view host, int port);
+
+  prometheus::Gauge& Gauge(absl::string_view name, const std::string& help);
+  prometheus::Family<prometheus::Counter>& Counters(absl::string_view name,
+                                                    const std::string& help);
+  prometheus::Family<prometheus::Histogram>& Histograms(absl::string_view name,
+                                                        const std::string& help);
+
+  // From a millisecond to ten seconds.
+  static prometheus::Histogram::BucketBoundaries SecondsBuckets();
+
+ private:
+  std::shared_ptr<prometheus::Registry> registry_;
+  std::unique_ptr<prometheus::Exposer> exposer_;
+};
+
+inline double ToSeconds(std::chrono::duration<double> duration) { return duration.count(); }
+
+}  // namespace gridworks
