@@ -14,5 +14,13 @@ export default defineConfig({
     emptyOutDir: true,
     // The gateway's content security policy refuses fonts and scripts in data: URLs.
     assetsInlineLimit: 0,
+    // React changes less often than the client does, so apart from it, it stays cached for longer.
+    rolldownOptions: {
+      output: {
+        codeSplitting: {
+          groups: [{ name: "react", test: /node_modules\/(react|react-dom|react-router)\// }],
+        },
+      },
+    },
   },
 });

@@ -1,0 +1,55 @@
+import { useQuery } from "@tanstack/react-query";
+import { useConfig } from "../api/config";
+import { messageOf } from "../api/errors";
+import { callGateway } from "../api/http";
+import { CopyField } from "../ui/CopyField";
+import { Dialog } from "../ui/Dialog";
+import { Notice, WaitingNotice } from "../ui/Notice";
+
+interface IssuedToken {
+  token: string;
+  expireTime: string;
+}
+
+function listPaymentsCommand(token: string, address: string): string {
+  const header = `-H "authorization: Bearer ${token}"`;
+  return `grpcurl -plaintext ${header} '${address}' gridworks.payments.v1.PaymentService/ListPayments`;
+}
+
+/** A grpcurl command with a fresh token for the signed-in user. */
+export function ApiDialog({ onClose }: { onClose: () => void }) {
+  const config = useConfig();
+  const { data, error, failureReason } = useQuery({
+    queryKey: ["token"],
+    queryFn: () => callGateway<IssuedToken>("POST", "/auth/token"),
+    staleTime: Infinity,
+    // The token is forgotten when the dialog closes.
+    gcTime: 0,
+  });
+
+  function content() {
+    if (error) return <Notice tone="danger">{messageOf(error)}</Notice>;
+    if (failureReason) return <WaitingNotice error={failureReason} />;
+    if (!data || !config) return <Notice busy>Making a token…</Notice>;
+    const expiry = new Date(data.expireTime).toLocaleTimeString([], { timeStyle: "short" });
+    return (
+      <>
+        <p className="mb-4 text-sm text-muted">
+          This command lists your payments. Keep it to yourself: its token acts as you until{" "}
+          {expiry}, even if you sign out.
+        </p>
+        <CopyField
+          label="Command"
+          rows={7}
+          text={listPaymentsCommand(data.token, config.paymentsAddress)}
+        />
+      </>
+    );
+  }
+
+  return (
+    <Dialog title="Use with grpcurl" onClose={onClose}>
+      {content()}
+    </Dialog>
+  );
+}

@@ -1,0 +1,47 @@
+import clsx from "clsx";
+import { LogIn } from "lucide-react";
+import { Navigate, useSearchParams } from "react-router";
+import { useAccount } from "../api/account";
+import { useConfig } from "../api/config";
+import { buttonClass } from "../ui/Button";
+import { Notice } from "../ui/Notice";
+import { MessagePage } from "../ui/Page";
+import { destination, failureReason } from "./signIn";
+
+export default function LoginPage() {
+  const [params] = useSearchParams();
+  const { user } = useAccount();
+  const config = useConfig();
+  const returnTo = destination(params.get("return_to"), location.origin);
+  const error = params.get("error");
+
+  if (user) return <Navigate to={returnTo} replace />;
+  return (
+    <MessagePage title="Sign in" emblem={<img src="/favicon.svg" alt="" className="size-14" />}>
+      <p className="text-sm text-muted">
+        Sign in to record payments, and to keep your games on every device.
+      </p>
+      {error !== null && (
+        <Notice tone="danger" title="You are not signed in" className="w-full">
+          {failureReason(error)}
+        </Notice>
+      )}
+      <a
+        href={`/auth/login?${new URLSearchParams({ return_to: returnTo }).toString()}`}
+        className={clsx(buttonClass("primary"), "w-full")}
+      >
+        <LogIn aria-hidden className="size-4" />
+        Sign in with GitHub
+      </a>
+      {config?.standIn === true && (
+        <Notice tone="warning" title="This site uses a stand-in for GitHub">
+          No GitHub app is set up, so you pick any name and need no password. Anyone on this
+          computer can sign in under the same name.
+        </Notice>
+      )}
+      {config?.standIn === false && (
+        <p className="text-xs text-muted">Gridworks sees only your public GitHub profile.</p>
+      )}
+    </MessagePage>
+  );
+}

@@ -1,0 +1,21 @@
+import { useQuery } from "@tanstack/react-query";
+import { callGateway } from "./http";
+
+/** The gateway's settings that shape the page. */
+export interface Config {
+  development: boolean;
+  showSteps: boolean;
+  /** Whether signing in leads to the local stand-in for GitHub. */
+  standIn: boolean;
+  paymentsAddress: string;
+  version: string;
+}
+
+/** Undefined until it has loaded. */
+export function useConfig(): Config | undefined {
+  return useQuery({
+    queryKey: ["config"],
+    queryFn: () => callGateway<Config>("GET", "/config.json"),
+    staleTime: Infinity,
+  }).data;
+}

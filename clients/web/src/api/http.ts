@@ -1,0 +1,27 @@
+import { Code, ConnectError } from "@connectrpc/connect";
+
+const TIMEOUT_MS = 15_000;
+
+function codeOf(status: number): Code {
+  if (status === 401) return Code.Unauthenticated;
+  return status >= 502 && status <= 504 ? Code.Unavailable : Code.Unknown;
+}
+
+/** Calls one of the gateway's JSON routes. Fails with a ConnectError, just as an RPC does. */
+export async function callGateway<T>(method: "GET" | "POST", path: string): Promise<T> {
+  let response: Response;
+  let body: unknown;
+  try {
+    response = await fetch(path, { method, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    // A proxy's error page is not JSON, and neither is an empty answer.
+    if (response.headers.get("content-type")?.includes("json")) body = await response.json();
+  } catch {
+    throw new ConnectError("The server could not be reached.", Code.Unavailable);
+  }
+  if (response.ok) return body as T;
+  const reason = (body as { error?: string } | undefined)?.error;
+  throw new ConnectError(
+    reason ?? `The server answered with status ${response.status}.`,
+    codeOf(response.status),
+  );
+}

@@ -1,0 +1,155 @@
+import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
+import { Code, ConnectError } from "@connectrpc/connect";
+import { ClientFrameSchema, ServerFrameSchema } from "../gen/gridworks/gateway/v1/frames_pb.js";
+import { backoffMs } from "./backoff";
+import { Channel } from "./channel";
+
+const SUBPROTOCOL = "gridworks.v1.proto";
+const CLOSE_SIGN_IN_REVOKED = 4401;
+/** The gateway drops a larger frame without ending its call, which would then wait forever. */
+const MAX_FRAME_BYTES = 64 * 1024;
+const CONNECT_TIMEOUT_MS = 10_000;
+/** After this much silence the link is probed, and after as much again it counts as dead. */
+const QUIET_MS = 5000;
+/** Pages cannot send pings, but the gateway answers any frame for a call that was never opened. */
+const PROBE = { id: 0xffff_ffff, halfClose: true };
+
+type Frame = MessageInitShape<typeof ClientFrameSchema>;
+
+/** One call's share of the link. Its methods do nothing once the call has ended. */
+export interface Call {
+  /** Ends normally on OK, and throws a ConnectError on any other status. */
+  responses: AsyncIterable<Uint8Array>;
+  send(frame: Pick<Frame, "message" | "halfClose">): void;
+  cancel(reason: ConnectError): void;
+}
+
+function encode(frame: Frame) {
+  return toBinary(ClientFrameSchema, create(ClientFrameSchema, frame));
+}
+
+/**
+ * The websocket to the gateway, shared by all calls. It connects when a call needs it, backing off
+ * after failures. A lost socket ends its calls with UNAVAILABLE: nothing is ever replayed here,
+ * since only the caller knows what is safe to repeat.
+ */
+export class Link {
+  readonly #url: string;
+  readonly #onSignInRevoked: () => void;
+  readonly #calls = new Map<number, Channel<Uint8Array>>();
+  #unsent: { id: number; bytes: Uint8Array<ArrayBuffer> }[] = [];
+  #socket?: WebSocket;
+  #lastId = 0;
+  #failures = 0;
+  #notBefore = 0;
+  #connectTimer?: ReturnType<typeof setTimeout>;
+  #watchdog?: ReturnType<typeof setTimeout>;
+
+  constructor(url: string, onSignInRevoked: () => void) {
+    this.#url = url;
+    this.#onSignInRevoked = onSignInRevoked;
+  }
+
+  /** Starts a call to `method`, such as "gridworks.grid.v1.GridService/StreamGrids". */
+  open(method: string): Call {
+    const id = ++this.#lastId;
+    const responses = new Channel<Uint8Array>();
+    this.#calls.set(id, responses);
+    // The method travels with the first message, so that a unary call takes one frame.
+    let opened = false;
+
+    const cancel = (reason: ConnectError) => {
+      if (!this.#calls.delete(id)) return;
+      responses.close(reason);
+      this.#unsent = this.#unsent.filter((frame) => frame.id !== id);
+      if (opened && this.#isOpen()) this.#socket?.send(encode({ id, cancel: true }));
+    };
+    const send: Call["send"] = ({ message, halfClose }) => {
+      if (!this.#calls.has(id)) return;
+      const bytes = encode({ id, method: opened ? "" : method, message, halfClose });
+      if (bytes.length > MAX_FRAME_BYTES) {
+        cancel(new ConnectError("The request is larger than 64 KiB.", Code.InvalidArgument));
+        return;
+      }
+      opened = true;
+      this.#unsent.push({ id, bytes });
+      this.#flush();
+    };
+    return { responses, send, cancel };
+  }
+
+  #isOpen(): boolean {
+    return this.#socket?.readyState === WebSocket.OPEN;
+  }
+
+  #flush(): void {
+    if (this.#isOpen()) {
+      for (const { bytes } of this.#unsent.splice(0)) this.#socket?.send(bytes);
+    } else if (!this.#socket) {
+      const wait = Math.max(0, this.#notBefore - performance.now());
+      this.#connectTimer ??= setTimeout(() => this.#connect(), wait);
+    }
+  }
+
+  #connect(): void {
+    this.#connectTimer = undefined;
+    const socket = new WebSocket(this.#url, SUBPROTOCOL);
+    this.#socket = socket;
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => {
+      this.#expectTraffic();
+      this.#flush();
+    };
+    socket.onmessage = (event: MessageEvent<ArrayBuffer>) => {
+      this.#failures = 0;
+      this.#expectTraffic();
+      this.#receive(new Uint8Array(event.data));
+    };
+    socket.onclose = (event) => {
+      this.#drop();
+      if (event.code === CLOSE_SIGN_IN_REVOKED) this.#onSignInRevoked();
+    };
+    this.#watch(CONNECT_TIMEOUT_MS, () => this.#drop());
+  }
+
+  #receive(bytes: Uint8Array): void {
+    const { id, event } = fromBinary(ServerFrameSchema, bytes);
+    const responses = this.#calls.get(id);
+    if (!responses) return;
+    if (event.case === "message") {
+      responses.push(event.value);
+    } else if (event.case === "status") {
+      const { code, message } = event.value;
+      this.#calls.delete(id);
+      responses.close(code === 0 ? undefined : new ConnectError(message, code));
+    }
+  }
+
+  #expectTraffic(): void {
+    this.#watch(QUIET_MS, () => {
+      this.#socket?.send(encode(PROBE));
+      this.#watch(QUIET_MS, () => this.#drop());
+    });
+  }
+
+  #watch(delayMs: number, onTimeout: () => void): void {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = setTimeout(onTimeout, delayMs);
+  }
+
+  /** Does not wait for the close handshake, which a dead link never finishes. */
+  #drop(): void {
+    clearTimeout(this.#watchdog);
+    if (this.#socket) {
+      this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close();
+      this.#socket = undefined;
+    }
+    this.#notBefore = performance.now() + backoffMs(this.#failures++);
+    this.#unsent = [];
+    for (const responses of this.#calls.values()) {
+      responses.close(new ConnectError("The connection to the server was lost.", Code.Unavailable));
+    }
+    this.#calls.clear();
+  }
+}

@@ -1,0 +1,117 @@
+import clsx from "clsx";
+import { Lock, X } from "lucide-react";
+import { useEffect, useId, useRef, useState } from "react";
+import { IconButton } from "../ui/Button";
+import { controlClass } from "../ui/Field";
+import { readBias } from "./bias";
+import type { FeedState } from "./GridFeed";
+
+/** The lock's full length, which only scales the bar: the service says how much is left. */
+const LOCK_MS = 4000;
+const TICK_MS = 50;
+
+/** The milliseconds left until `deadline`, kept current until there are none. */
+function useCountdown(deadline: number): number {
+  const [left, setLeft] = useState(0);
+  useEffect(() => {
+    const tick = () => {
+      const ms = Math.max(0, deadline - performance.now());
+      setLeft(ms);
+      if (ms === 0) clearInterval(timer);
+    };
+    const timer = setInterval(tick, TICK_MS);
+    tick();
+    return () => clearInterval(timer);
+  }, [deadline]);
+  return left;
+}
+
+interface BiasBoxProps extends Pick<FeedState, "bias" | "lockedUntil" | "refusal" | "paused"> {
+  onChange: (bias: string) => void;
+}
+
+export function BiasBox({ bias, lockedUntil, refusal, paused, onChange }: BiasBoxProps) {
+  const id = useId();
+  const input = useRef<HTMLInputElement>(null);
+  // What an input method is still composing, such as "ni" on its way to "你".
+  const [composing, setComposing] = useState<string>();
+  const [problem, setProblem] = useState<string>();
+  const leftMs = useCountdown(lockedUntil);
+  const locked = leftMs > 0;
+  const error = problem ?? refusal;
+
+  function commit(text: string) {
+    const reading = readBias(bias, text);
+    setProblem("problem" in reading ? reading.problem : undefined);
+    if ("bias" in reading && reading.bias !== bias) onChange(reading.bias);
+  }
+
+  function hint() {
+    if (!bias) return "Type one character to fill at least 20 of the 100 cells.";
+    return paused
+      ? "It fills the grids that come after you resume."
+      : "It fills at least 20 cells.";
+  }
+
+  return (
+    <div className="flex gap-4">
+      <input
+        ref={input}
+        aria-label="Bias character"
+        aria-describedby={id}
+        aria-invalid={Boolean(error)}
+        autoCapitalize="none"
+        autoComplete="off"
+        autoCorrect="off"
+        spellCheck={false}
+        // Unlike `disabled`, this leaves the focus in the box for when the lock ends.
+        readOnly={locked}
+        value={composing ?? bias}
+        onCompositionStart={() => setComposing(bias)}
+        onCompositionEnd={(event) => {
+          setComposing(undefined);
+          commit(event.currentTarget.value);
+        }}
+        onChange={({ target }) => (composing === undefined ? commit : setComposing)(target.value)}
+        className={clsx(
+          controlClass,
+          "size-16 shrink-0 text-center font-mono text-3xl font-bold text-accent read-only:bg-sunken",
+        )}
+      />
+      <div className="flex h-16 min-w-0 flex-1 flex-col justify-center text-sm">
+        {locked && (
+          <div role="timer">
+            <p className="flex items-center gap-1.5 font-medium tabular-nums">
+              <Lock aria-hidden className="size-4 text-accent" />
+              Locked for {Math.ceil(leftMs / 1000)} s
+            </p>
+            <div className="mt-2 h-1.5 overflow-hidden rounded-full bg-sunken">
+              <div
+                className="h-full origin-left bg-accent"
+                style={{ transform: `scaleX(${leftMs / LOCK_MS})` }}
+              />
+            </div>
+          </div>
+        )}
+        <p
+          id={id}
+          aria-live="polite"
+          className={clsx(locked && "sr-only", error ? "text-xs text-danger" : "text-muted")}
+        >
+          {locked ? "The bias is set, and cannot change for a few seconds." : (error ?? hint())}
+        </p>
+      </div>
+      {bias && !locked && (
+        <IconButton
+          icon={X}
+          label="Clear bias"
+          className="self-center"
+          onClick={() => {
+            commit("");
+            input.current?.focus();
+          }}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,119 @@
+import { ReceiptText, SearchX } from "lucide-react";
+import { useEffect, useState } from "react";
+import { messageOf } from "../api/errors";
+import type { Payment, Total } from "../gen/gridworks/payments/v1/payments_pb.js";
+import { Button, Spinner } from "../ui/Button";
+import { Card } from "../ui/Card";
+import { Notice, WaitingNotice } from "../ui/Notice";
+import { showMoney } from "./display";
+import { EditDialog } from "./EditDialog";
+import { ExportButton } from "./ExportButton";
+import { FilterBar } from "./FilterBar";
+import { isBackwards, isFiltered, NO_FILTERS } from "./filters";
+import { refreshPayments, usePaymentChanges, usePaymentList } from "./paymentList";
+import { PaymentTable } from "./PaymentTable";
+import { SavedGridDialog } from "./SavedGridDialog";
+
+/** Long enough to skip the keystrokes within a word. */
+const SETTLE_MS = 250;
+
+function useSettled<T>(value: T): T {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
+}
+
+function Totals({ totals, filtered }: { totals: Total[]; filtered: boolean }) {
+  return (
+    <div className="flex flex-wrap items-baseline gap-x-5 gap-y-1 rounded-xl bg-sunken px-4 py-3">
+      <p className="text-sm text-muted">{filtered ? "Total of the matches" : "Total"}</p>
+      <ul aria-label="Totals" className="flex flex-wrap gap-x-5 gap-y-1 font-semibold tabular-nums">
+        {totals.map((total) => (
+          <li key={total.currencyCode}>{showMoney(total)}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function Empty({ onClearFilters }: { onClearFilters?: () => void }) {
+  const Icon = onClearFilters ? SearchX : ReceiptText;
+  return (
+    <div role="status" className="flex flex-col items-center gap-3 py-8 text-center text-sm">
+      <Icon aria-hidden className="size-8 text-muted" strokeWidth={1.5} />
+      <p className="text-muted">
+        {onClearFilters ? "No payment matches." : "No payments yet. Save your first one above."}
+      </p>
+      {onClearFilters && <Button onClick={onClearFilters}>Clear filters</Button>}
+    </div>
+  );
+}
+
+/** The saved payments, with their filters, totals and dialogs. */
+export function History() {
+  const [typedFilters, setFilters] = useState(NO_FILTERS);
+  const filters = useSettled(typedFilters);
+  const [showing, setShowing] = useState<Payment>();
+  const [editing, setEditing] = useState<Payment>();
+  const list = usePaymentList(filters);
+  const interruption = usePaymentChanges();
+  const delay = list.delay ?? interruption;
+  const payments = isBackwards(filters) ? [] : list.payments;
+  const filtered = isFiltered(filters);
+
+  return (
+    <Card
+      title="History"
+      aside={
+        <ExportButton
+          filters={typedFilters}
+          disabled={!payments?.length || isBackwards(typedFilters)}
+        />
+      }
+    >
+      <div aria-busy={list.isOutdated} className="flex flex-col gap-4">
+        <FilterBar filters={typedFilters} onChange={setFilters} />
+        {delay && <WaitingNotice error={delay} />}
+        {list.error && (
+          <Notice tone="danger" title="The payments could not be listed">
+            {messageOf(list.error)}{" "}
+            <button type="button" className="underline" onClick={() => void refreshPayments()}>
+              Try again
+            </button>
+          </Notice>
+        )}
+        {!payments && !delay && !list.error && (
+          <p
+            role="status"
+            className="flex items-center justify-center gap-2 py-14 text-sm text-muted"
+          >
+            <Spinner /> Loading payments
+          </p>
+        )}
+        {payments?.length === 0 && (
+          <Empty onClearFilters={filtered ? () => setFilters(NO_FILTERS) : undefined} />
+        )}
+        {payments && payments.length > 0 && (
+          <>
+            <Totals totals={list.totals} filtered={filtered} />
+            <PaymentTable payments={payments} onShowGrid={setShowing} onEdit={setEditing} />
+          </>
+        )}
+        {list.hasMore && (
+          <Button
+            className="self-center"
+            busy={list.isLoadingMore}
+            onClick={() => void list.showMore()}
+          >
+            Show more
+          </Button>
+        )}
+      </div>
+      {showing && <SavedGridDialog payment={showing} onClose={() => setShowing(undefined)} />}
+      {editing && <EditDialog payment={editing} onClose={() => setEditing(undefined)} />}
+    </Card>
+  );
+}

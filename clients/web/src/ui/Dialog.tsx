@@ -1,0 +1,80 @@
+import { X } from "lucide-react";
+import { useId, useLayoutEffect, useRef, type ReactNode } from "react";
+import { Button, IconButton } from "./Button";
+
+interface DialogProps {
+  title: string;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/**
+ * A modal that is open for as long as it is rendered. Focus starts on the child marked
+ * `data-autofocus`, if any, and returns to where it was.
+ */
+export function Dialog({ title, onClose, children }: DialogProps) {
+  const ref = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+
+  // A layout effect closes the dialog while it is still in the document, which restores the focus.
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    dialog?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
+    return () => dialog?.close();
+  }, []);
+
+  return (
+    <dialog
+      ref={ref}
+      aria-labelledby={titleId}
+      onClose={(event) => {
+        if (!event.currentTarget.open) onClose();
+      }}
+      className="m-auto w-lg max-w-[calc(100%-1.5rem)] rounded-2xl border border-line bg-surface p-4 text-left whitespace-normal text-ink shadow-float backdrop:bg-black/50 sm:p-6"
+    >
+      <div className="mb-4 flex items-start justify-between gap-3">
+        <h2 id={titleId} className="min-w-0 text-lg font-semibold wrap-anywhere">
+          {title}
+        </h2>
+        <IconButton icon={X} label="Close" className="-mt-1 -mr-2" onClick={onClose} />
+      </div>
+      {children}
+    </dialog>
+  );
+}
+
+interface ConfirmDialogProps extends DialogProps {
+  /** The verb on the button, such as "Resign". */
+  confirmLabel: string;
+  onConfirm: () => void;
+}
+
+/** Asks before something that cannot be undone. Either answer closes it. */
+export function ConfirmDialog({
+  title,
+  confirmLabel,
+  onConfirm,
+  onClose,
+  children,
+}: ConfirmDialogProps) {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <div className="text-sm text-muted">{children}</div>
+      <div className="mt-6 flex justify-end gap-2">
+        <Button data-autofocus onClick={onClose}>
+          Cancel
+        </Button>
+        <Button
+          variant="danger"
+          onClick={() => {
+            onClose();
+            onConfirm();
+          }}
+        >
+          {confirmLabel}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,54 @@
+import clsx from "clsx";
+import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { waitingFor } from "../api/errors";
+import { Spinner } from "./Button";
+import { TONES, type Tone } from "./tone";
+
+const ICONS = {
+  neutral: Info,
+  info: Info,
+  success: CircleCheck,
+  warning: TriangleAlert,
+  danger: CircleAlert,
+};
+
+interface NoticeProps {
+  tone?: Tone;
+  title?: string;
+  /** Shows a spinner in place of the tone's icon. */
+  busy?: boolean;
+  className?: string;
+  children?: ReactNode;
+}
+
+export function Notice({ tone = "info", title, busy, className, children }: NoticeProps) {
+  const Icon = ICONS[tone];
+  return (
+    <div
+      role={tone === "danger" ? "alert" : "status"}
+      className={clsx("flex gap-2.5 rounded-xl p-3 text-left text-sm", TONES[tone], className)}
+    >
+      <span className="mt-0.5">{busy ? <Spinner /> : <Icon aria-hidden className="size-4" />}</span>
+      <div className="min-w-0 wrap-anywhere">
+        {title && <p className="font-semibold">{title}</p>}
+        {children}
+      </div>
+    </div>
+  );
+}
+
+interface WaitingNoticeProps {
+  /** The indefinite failure that is being retried. */
+  error: unknown;
+  className?: string;
+  children?: ReactNode;
+}
+
+export function WaitingNotice({ error, className, children }: WaitingNoticeProps) {
+  return (
+    <Notice tone="warning" busy title={`Waiting for ${waitingFor(error)}`} className={className}>
+      {children ?? "This page carries on by itself as soon as it answers."}
+    </Notice>
+  );
+}
