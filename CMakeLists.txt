@@ -9,7 +9,10 @@ include(cmake/targets.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(services/platform)
+add_subdirectory(services/grid)
 add_subdirectory(deploy/local/launcher)
+
+include(cmake/install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -24,7 +24,7 @@ With Docker, on any system:
   docker compose -f deploy/compose/compose.yaml up
 
 Or, on Linux, install a C++20 compiler, CMake 3.25, Ninja, pkg-config, npm, PostgreSQL, and the
-development files of gRPC (with its protoc plugin and grpc-proto), Protobuf, Abseil, Boost 1.81
+development files of gRPC (with its protoc plugin), Protobuf, Abseil, Boost 1.81
 (with URL), libpqxx, OpenSSL 3, ICU, cpp-jwt, nlohmann-json, spdlog and prometheus-cpp. Then:
 
   cmake --preset release -DBUILD_TESTING=OFF
@@ -43,18 +43,18 @@ for group in "$@"; do
   case $group in
     build)
       wanted+=(g++ cmake ninja-build ccache pkgconf ca-certificates
-        libgrpc++-dev protobuf-compiler protobuf-compiler-grpc grpc-proto libprotobuf-dev
+        libgrpc++-dev protobuf-compiler protobuf-compiler-grpc libprotobuf-dev
         libabsl-dev "libboost$boost-dev" "libboost-url$boost-dev" libpqxx-dev libssl-dev libicu-dev
         libcpp-jwt-dev nlohmann-json3-dev libspdlog-dev prometheus-cpp-dev)
       want_program npm npm
       ;;
     run) compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || wanted+=(postgresql) ;;
-    test) wanted+=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev nginx openssl) ;;
+    test) wanted+=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev nginx openssl jq) ;;
     browser) want_program chromium "$browser" ;;
     lint) wanted+=(git clang-format-19 clang-tidy-19 shellcheck) ;;
     fuzz) wanted+=(clang-19 libclang-rt-19-dev) ;;
     package) wanted+=(dpkg-dev file) ;;
-    images) wanted+=(buildah debootstrap) ;;
+    images) wanted+=(buildah debootstrap iproute2) ;;
     *) echo "No such group of packages: $group" >&2 && exit 2 ;;
   esac
 done

@@ -1,0 +1,4 @@
+gridworks_program(gridworks
+  SOURCES child.cc data_directory.cc database.cc keys.cc main.cc ports.cc supervisor.cc token.cc
+          up.cc
+  LINK platform_auth spdlog::spdlog)

@@ -1,0 +1,83 @@
+#include "deploy/local/launcher/data_directory.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <string>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "services/platform/base/file.h"
+#include "services/platform/base/status_macros.h"
+#include "services/platform/base/text.h"
+
+namespace gridworks::launcher {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Empty unless the variable holds an absolute path, as the XDG specification asks.
+fs::path PathFromEnvironment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr && value[0] == '/' ? value : "";
+}
+
+}  // namespace
+
+absl::StatusOr<DataDirectory> DataDirectory::Locate(const Settings& settings) {
+  const fs::path xdg = PathFromEnvironment("XDG_DATA_HOME");
+  const std::string path = settings.Text(
+      "DATA_DIR", xdg.empty() ? "~/.local/share/gridworks" : (xdg / "gridworks").string());
+  // No shell expands the tilde in a .env file.
+  if (!absl::StartsWith(path, "~/")) return DataDirectory{fs::absolute(path).lexically_normal()};
+  const fs::path home = PathFromEnvironment("HOME");
+  if (home.empty()) return BadSetting("DATA_DIR", "must be a full path, since HOME is not set");
+  return DataDirectory{home / path.substr(2)};
+}
+
+absl::StatusOr<Descriptor> DataDirectory::Lock() const {
+  absl::StatusOr<Descriptor> directory = OpenDirectory(root);
+  if (!directory.ok()) {
+    return BadSetting("DATA_DIR", absl::StrCat("is unusable: ", directory.status().message()));
+  }
+  if (struct stat info{}; fstat(directory->number(), &info) != 0 || info.st_uid != geteuid()) {
+    return BadSetting("DATA_DIR", absl::StrCat("is another user's directory: ", root.string()));
+  }
+  if (flock(directory->number(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) return absl::ErrnoToStatus(errno, "cannot lock " + root.string());
+    return absl::AlreadyExistsError(
+        absl::StrCat("already running on ", root.string(), ", as process ",
+                     Trim(ReadFile(run() / "launcher.pid").value_or("?")),
+                     ". A second copy needs its own GRIDWORKS_DATA_DIR and GRIDWORKS_PORT."));
+  }
+  RETURN_IF_ERROR(OpenDirectory(run()).status());
+  RETURN_IF_ERROR(OpenDirectory(logs()).status());
+  return directory;
+}
+
+absl::StatusOr<Descriptor> OpenDirectory(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) return absl::ErrnoToStatus(error.value(), "cannot create " + path.string());
+  Descriptor directory(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!directory.is_open()) return absl::ErrnoToStatus(errno, "cannot open " + path.string());
+  return directory;
+}
+
+absl::Status ReplaceFile(const fs::path& path, absl::string_view content, mode_t mode) {
+  std::string draft = path.string() + ".XXXXXX";
+  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  if (file.is_open() && fchmod(file.number(), mode) == 0 &&
+      write(file.number(), content.data(), content.size()) == std::ssize(content) &&
+      fsync(file.number()) == 0 && rename(draft.c_str(), path.c_str()) == 0) {
+    return absl::OkStatus();
+  }
+  const int cause = errno;
+  unlink(draft.c_str());
+  return absl::ErrnoToStatus(cause, "cannot write " + path.string());
+}
+
+}  // namespace gridworks::launcher

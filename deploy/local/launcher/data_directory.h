@@ -1,0 +1,39 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "deploy/local/launcher/descriptor.h"
+#include "services/platform/base/settings.h"
+
+namespace gridworks::launcher {
+
+// Where the launcher keeps everything that is not part of the installation.
+struct DataDirectory {
+  // GRIDWORKS_DATA_DIR, or the XDG default. It need not exist yet.
+  static absl::StatusOr<DataDirectory> Locate(const Settings& settings);
+
+  // Creates the directory if need be, and keeps other launchers out while the result is open.
+  absl::StatusOr<Descriptor> Lock() const;
+
+  std::filesystem::path keys() const { return root / "keys.env"; }
+  std::filesystem::path logs() const { return root / "logs"; }
+  std::filesystem::path postgres() const { return root / "postgres"; }
+
+  // Pid files and the like, which are true only while a launcher runs.
+  std::filesystem::path run() const { return root / "run"; }
+
+  std::filesystem::path root;
+};
+
+// Creates a directory and its parents, unless they exist, and opens it.
+absl::StatusOr<Descriptor> OpenDirectory(const std::filesystem::path& path);
+
+// Replaces a file in one step, so that neither a reader nor a crash finds half of it.
+absl::Status ReplaceFile(const std::filesystem::path& path, absl::string_view content,
+                         mode_t mode = 0600);
+
+}  // namespace gridworks::launcher

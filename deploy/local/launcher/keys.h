@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "deploy/local/launcher/data_directory.h"
+#include "services/platform/base/settings.h"
+
+namespace gridworks::launcher {
+
+// A fresh key of each kind, as .env lines.
+std::string NewKeyLines();
+
+// `settings`, with the keys that it lacks taken from those kept in the data directory.
+absl::StatusOr<Settings> WithStoredKeys(const Settings& settings, const DataDirectory& data);
+
+}  // namespace gridworks::launcher

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+
+namespace gridworks::launcher {
+
+// Whether a server could listen there now. The error for a busy port names `setting` as the remedy.
+absl::Status CheckPortIsFree(const std::string& host, int port, absl::string_view setting);
+
+bool IsListening(const std::string& host, int port);
+
+// The address at which this machine reaches a server that listens on `host`.
+std::string ReachableHost(const std::string& host);
+
+}  // namespace gridworks::launcher

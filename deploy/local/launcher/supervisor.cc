@@ -1,0 +1,141 @@
+#include "deploy/local/launcher/supervisor.h"
+
+#include <poll.h>
+#include <sys/signalfd.h>
+
+#include <algorithm>
+#include <iostream>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
+#include "services/platform/base/program.h"
+#include "services/platform/base/status_macros.h"
+
+namespace gridworks::launcher {
+namespace {
+
+using std::chrono_literals::operator""ms;
+using std::chrono_literals::operator""s;
+
+// The wait before a restart doubles with each early end. A run of kLongestBackoff resets it.
+constexpr auto kFirstBackoff = 250ms;
+constexpr auto kLongestBackoff = 8s;
+
+// Long enough for PostgreSQL to recover from a crash on a slow disk.
+constexpr auto kStartLimit = 300s;
+
+// Long enough for a program to drain. Then it is killed.
+constexpr auto kStopLimit = 30s;
+
+// How often to look at what no descriptor announces: readiness and deadlines.
+constexpr int kHurriedPollMs = 25;
+
+absl::Status Failure(const Child& child) {
+  return absl::FailedPreconditionError(
+      absl::StrCat(child.DescribeEnd(), ":\n", child.LastOutput()));
+}
+
+}  // namespace
+
+Supervisor::Supervisor(DataDirectory data) : data_(std::move(data)) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGINT, SIGTERM, SIGCHLD}) sigaddset(&signals, signal);
+  sigprocmask(SIG_BLOCK, &signals, nullptr);
+  signals_ = Descriptor(signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC));
+  std::signal(SIGCHLD, SIG_DFL);
+  std::signal(SIGPIPE, SIG_IGN);
+}
+
+Supervisor::~Supervisor() {
+  for (Entry& entry : entries_) entry.keep_running = false;
+  for (; !entries_.empty(); entries_.pop_back()) {
+    const Child& child = entries_.back().child;
+    child.Signal(child.command().stop_signal);
+    child.Signal(SIGCONT);
+    for (const auto deadline = Clock::now() + kStopLimit; child.is_running();) {
+      if (Clock::now() > deadline) child.Signal(SIGKILL);
+      Step(/*hurry=*/true).IgnoreError();
+    }
+  }
+}
+
+absl::Status Supervisor::Run(Command command) {
+  Entry& entry = entries_.emplace_back(Entry{Child(std::move(command), data_.logs())});
+  RETURN_IF_ERROR(Launch(entry));
+  while (entry.child.is_running()) RETURN_IF_ERROR(Step(/*hurry=*/false));
+  return entry.child.ExitedWith(0) ? absl::OkStatus() : Failure(entry.child);
+}
+
+absl::Status Supervisor::Start(Command command, absl::FunctionRef<bool(pid_t)> is_ready) {
+  Entry& entry = entries_.emplace_back(Entry{Child(std::move(command), data_.logs())});
+  RETURN_IF_ERROR(Launch(entry));
+  while (!is_ready(entry.child.pid())) {
+    RETURN_IF_ERROR(Step(/*hurry=*/true));
+    if (!entry.child.is_running()) return Failure(entry.child);
+    if (Clock::now() - entry.start_time > kStartLimit) {
+      return absl::DeadlineExceededError(absl::StrCat(
+          entry.child.command().name, " did not become ready:\n", entry.child.LastOutput()));
+    }
+  }
+  entry.keep_running = true;
+  return absl::OkStatus();
+}
+
+absl::Status Supervisor::Watch() {
+  while (true) {
+    RETURN_IF_ERROR(Step(std::ranges::any_of(
+        entries_, [](const Entry& entry) { return entry.restart_time.has_value(); })));
+  }
+}
+
+absl::Status Supervisor::Launch(Entry& entry) {
+  RETURN_IF_ERROR(entry.child.Start());
+  entry.start_time = Clock::now();
+  entry.restart_time.reset();
+  return ReplaceFile(PidFile(entry), absl::StrCat(entry.child.pid(), "\n"));
+}
+
+absl::Status Supervisor::Tend(Entry& entry) {
+  const bool ended = entry.child.Poll();
+  if (ended) unlink(PidFile(entry).c_str());
+  if (!entry.keep_running) return absl::OkStatus();
+  const auto now = Clock::now();
+  if (ended) {
+    if (entry.child.ExitedWith(kExitBadSetup)) return Failure(entry.child);
+    if (now - entry.start_time > kLongestBackoff) entry.backoff = {};
+    entry.backoff = std::clamp<Clock::duration>(2 * entry.backoff, kFirstBackoff, kLongestBackoff);
+    entry.restart_time = now + entry.backoff;
+    std::cerr << entry.child.DescribeEnd() << "; restarting it in "
+              << absl::FromChrono(entry.backoff) << ".\n";
+  }
+  return entry.restart_time && now >= *entry.restart_time ? Launch(entry) : absl::OkStatus();
+}
+
+// Waits for output or a signal, and deals with it.
+absl::Status Supervisor::Step(bool hurry) {
+  std::vector<pollfd> sources = {{.fd = signals_.number(), .events = POLLIN}};
+  for (const Entry& entry : entries_) {
+    sources.push_back({.fd = entry.child.output_descriptor(), .events = POLLIN});
+  }
+  poll(sources.data(), sources.size(), hurry ? kHurriedPollMs : -1);
+
+  absl::Status status;
+  for (signalfd_siginfo info{}; read(signals_.number(), &info, sizeof(info)) > 0;) {
+    if (info.ssi_signo != SIGCHLD) status = absl::CancelledError();
+  }
+  for (Entry& entry : entries_) {
+    // At a shutdown the system signals every process at once, and none should come back.
+    if (!status.ok()) entry.keep_running = false;
+    status.Update(Tend(entry));
+  }
+  return status;
+}
+
+std::filesystem::path Supervisor::PidFile(const Entry& entry) const {
+  return data_.run() / (entry.child.command().name + ".pid");
+}
+
+}  // namespace gridworks::launcher

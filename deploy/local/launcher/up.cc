@@ -1,0 +1,161 @@
+#include "deploy/local/launcher/up.h"
+
+#include <sys/stat.h>
+
+#include <iostream>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "deploy/local/launcher/database.h"
+#include "deploy/local/launcher/keys.h"
+#include "deploy/local/launcher/ports.h"
+#include "deploy/local/launcher/supervisor.h"
+#include "services/platform/auth/stand_in.h"
+#include "services/platform/base/status_macros.h"
+#include "services/platform/base/web_address.h"
+
+namespace gridworks::launcher {
+namespace {
+
+constexpr int kMetricsPortOffset = 10;
+constexpr int kPaymentsPortOffset = 3;  // The highest of the programs that have metrics.
+
+struct Program {
+  std::string name;
+  std::string host;
+  int port = 0;
+  std::optional<int> metrics_port;
+
+  std::string Address() const { return JoinHostPort(ReachableHost(host), port); }
+};
+
+// Each program comes after those that it calls, so grid is the first and the gateway the last.
+absl::StatusOr<std::vector<Program>> PlanPrograms(const Settings& settings) {
+  constexpr int kHighestBase = 65535 - kPaymentsPortOffset;
+  const std::string host = settings.Text("HOST", "127.0.0.1");
+  ASSIGN_OR_RETURN(const int port,
+                   settings.Integer("PORT", 8080, 1, kHighestBase - kMetricsPortOffset));
+  ASSIGN_OR_RETURN(const int metrics,
+                   settings.Integer("METRICS_PORT", port + kMetricsPortOffset, 1, kHighestBase));
+  ASSIGN_OR_RETURN(const bool has_github_app,
+                   settings.AllOrNone({"GITHUB_CLIENT_ID", "GITHUB_CLIENT_SECRET"}));
+  const auto at = [&](const char* name, int offset) {
+    return Program{name, host, port + offset, metrics + offset};
+  };
+  std::vector<Program> programs = {at("grid", 1), at("game", 2),
+                                   at("payments", kPaymentsPortOffset)};
+  // It lets anyone be anyone, so it stays on loopback wherever the others listen.
+  if (!has_github_app) {
+    programs.push_back({"dev-github", "127.0.0.1", port + auth::kStandInPortOffset});
+  }
+  programs.push_back(at("gateway", 0));
+  return programs;
+}
+
+absl::Status CheckPorts(const std::vector<Program>& programs, const Settings& settings) {
+  const absl::string_view metrics_setting = settings.Find("METRICS_PORT") ? "METRICS_PORT" : "PORT";
+  for (const Program& program : programs) {
+    RETURN_IF_ERROR(CheckPortIsFree(program.host, program.port, "PORT"));
+    if (!program.metrics_port) continue;
+    RETURN_IF_ERROR(CheckPortIsFree(program.host, *program.metrics_port, metrics_setting));
+  }
+  return absl::OkStatus();
+}
+
+// The launcher's environment, under the settings, with `defaults` for those that are not given.
+Variables Environment(const Settings& settings, const Variables& defaults) {
+  Variables variables = settings.variables();
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::pair<std::string, std::string> pair =
+        absl::StrSplit(*entry, absl::MaxSplits('=', 1));
+    variables.insert(pair);
+  }
+  for (const auto& [name, value] : defaults) {
+    if (!settings.Find(name)) variables[absl::StrCat(Settings::kPrefix, name)] = value;
+  }
+  return variables;
+}
+
+absl::Status StartProgram(Supervisor& supervisor, const Program& program, Variables environment) {
+  environment["GRIDWORKS_HOST"] = program.host;
+  environment["GRIDWORKS_PORT"] = absl::StrCat(program.port);
+  if (program.metrics_port) {
+    environment["GRIDWORKS_METRICS_PORT"] = absl::StrCat(*program.metrics_port);
+  }
+  const auto path =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("gridworks-" + program.name);
+  return supervisor.Start(
+      {.name = program.name, .arguments = {path}, .environment = std::move(environment)},
+      [&](pid_t) { return IsListening(ReachableHost(program.host), program.port); });
+}
+
+void Announce(const Settings& settings, const DataDirectory& data, const Program& grid,
+              const std::optional<PrivateDatabase>& database) {
+  std::cout << "\nGridworks is running at " << settings.Text("PUBLIC_URL", "") << "\n\n"
+            << "  Sign-in   "
+            << (settings.Find("GITHUB_CLIENT_ID") ? "GitHub" : "a stand-in for GitHub: any name")
+            << "\n  Data      " << data.root.string()  //
+            << "\n  Logs      " << data.logs().string();
+  if (database) std::cout << "\n  Back up   pg_dump -Fc -f backup.dump '" << database->url() << "'";
+  std::cout << "\n  Try       grpcurl "
+            << (settings.Find("TLS_CA_FILE") ? "-cacert CA -cert CERT -key KEY" : "-plaintext")
+            << " -d '{}' " << grid.Address() << " gridworks.grid.v1.GridService/StreamGrids"
+            << "\n\nCtrl-C stops it.\n"
+            << std::flush;
+}
+
+absl::Status Serve(const Settings& settings, const DataDirectory& data,
+                   const std::vector<Program>& programs, bool development) {
+  Variables defaults = {
+      {"ENV", development ? "development" : "production"},
+      {"PUBLIC_URL", absl::StrCat("http://127.0.0.1:", programs.back().port)},
+  };
+  for (const Program& service : std::span(programs).first(3)) {
+    defaults[absl::AsciiStrToUpper(service.name) + "_ADDR"] = service.Address();
+  }
+  std::optional<PrivateDatabase> database;
+  if (!settings.Find("DATABASE_URL")) {
+    ASSIGN_OR_RETURN(database, PrivateDatabase::Open(data.postgres()));
+    defaults["DATABASE_URL"] = database->url();
+    RETURN_IF_ERROR(ReplaceFile(data.run() / "database-url", database->url() + "\n"));
+  }
+  const Variables environment = Environment(settings, defaults);
+
+  Supervisor supervisor(data);
+  if (database) RETURN_IF_ERROR(database->Start(supervisor));
+  for (const Program& program : programs) {
+    RETURN_IF_ERROR(StartProgram(supervisor, program, environment));
+  }
+  Announce(Settings(environment), data, programs.front(), database);
+  return supervisor.Watch();
+}
+
+}  // namespace
+
+absl::Status Up(const Settings& settings, bool development) {
+  umask(077);
+  ASSIGN_OR_RETURN(const std::vector<Program> programs, PlanPrograms(settings));
+  ASSIGN_OR_RETURN(const DataDirectory data, DataDirectory::Locate(settings));
+  ASSIGN_OR_RETURN(const Descriptor lock, data.Lock());
+  RETURN_IF_ERROR(ReplaceFile(data.run() / "launcher.pid", absl::StrCat(getpid(), "\n")));
+  const absl::Cleanup leave_no_trace = [&] {
+    for (const char* name : {"launcher.pid", "database-url"}) unlink((data.run() / name).c_str());
+  };
+  RETURN_IF_ERROR(CheckPorts(programs, settings));
+
+  if (!std::filesystem::exists(data.keys())) {
+    RETURN_IF_ERROR(ReplaceFile(data.keys(), NewKeyLines()));
+  }
+  ASSIGN_OR_RETURN(const Settings with_keys, WithStoredKeys(settings, data));
+  const absl::Status status = Serve(with_keys, data, programs, development);
+  return absl::IsCancelled(status) ? absl::OkStatus() : status;
+}
+
+}  // namespace gridworks::launcher
