@@ -1,0 +1,137 @@
+# Gridworks on one machine, at http://127.0.0.1:8080, with a stand-in for GitHub:
+#
+#   docker compose -f deploy/compose/compose.yaml up
+#
+# Anyone who reaches the stand-in can sign in under any name, so every port is published on
+# loopback only. For a real site, add compose.production.yaml.
+name: gridworks
+
+x-build: &build
+  context: ../..
+  dockerfile: deploy/Dockerfile
+
+x-hardened: &hardened
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+x-program: &program
+  <<: *hardened
+  restart: unless-stopped
+  stop_grace_period: 30s
+  # The programs' working directory, where they find the .env that `keys` wrote.
+  volumes: ["secrets:/var/lib/gridworks:ro"]
+
+x-health: &health
+  interval: 3s
+  timeout: 3s
+  retries: 20
+
+services:
+  # Writes the keys and the database's password on the first start, and keeps them afterwards.
+  keys:
+    <<: *hardened
+    build: { <<: *build, target: gateway }
+    network_mode: none
+    volumes: ["secrets:/var/lib/gridworks"]
+    command:
+      - bash
+      - -euc
+      - |
+        [ ! -e .env ] || exit 0
+        umask 077
+        od -An -N24 -tx1 /dev/urandom | tr -d ' \n' >postgres-password
+        gridworks keys >.env.new
+        echo "GRIDWORKS_DATABASE_URL=postgresql://gridworks:$$(cat postgres-password)@postgres:5432/gridworks" >>.env.new
+        mv .env.new .env
+
+  postgres:
+    image: ${POSTGRES_IMAGE:-postgres:17}
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: gridworks
+      POSTGRES_PASSWORD_FILE: /run/gridworks/postgres-password
+    volumes:
+      - database:/var/lib/postgresql/data
+      - secrets:/run/gridworks:ro
+    depends_on:
+      keys: { condition: service_completed_successfully }
+    healthcheck:
+      <<: *health
+      # Over TCP, which the image's temporary first-start server does not listen on.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=gridworks]
+
+  grid:
+    <<: *program
+    build: { <<: *build, target: grid }
+    ports: ["127.0.0.1:8081:8081"]
+    depends_on:
+      keys: { condition: service_completed_successfully }
+    healthcheck:
+      <<: *health
+      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/8081"]
+
+  game:
+    <<: *program
+    build: { <<: *build, target: game }
+    ports: ["127.0.0.1:8082:8082"]
+    depends_on:
+      postgres: { condition: service_healthy }
+    healthcheck:
+      <<: *health
+      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/8082"]
+
+  payments:
+    <<: *program
+    build: { <<: *build, target: payments }
+    environment:
+      GRIDWORKS_GRID_ADDR: grid:8081
+    ports: ["127.0.0.1:8083:8083"]
+    depends_on:
+      grid: { condition: service_healthy }
+      postgres: { condition: service_healthy }
+    healthcheck:
+      <<: *health
+      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/8083"]
+
+  dev-github:
+    <<: *hardened
+    build: { <<: *build, target: dev-github }
+    restart: unless-stopped
+    environment:
+      GRIDWORKS_PUBLIC_URL: http://127.0.0.1:8080
+    ports: ["127.0.0.1:8084:8084"]
+    healthcheck:
+      <<: *health
+      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/8084"]
+
+  gateway:
+    <<: *program
+    build: { <<: *build, target: gateway }
+    environment:
+      GRIDWORKS_PUBLIC_URL: http://127.0.0.1:8080
+      GRIDWORKS_GRID_ADDR: grid:8081
+      GRIDWORKS_GAME_ADDR: game:8082
+      GRIDWORKS_PAYMENTS_ADDR: payments:8083
+      GRIDWORKS_GITHUB_URL: http://dev-github:8084
+      GRIDWORKS_GITHUB_BROWSER_URL: http://127.0.0.1:8084
+    ports: ["127.0.0.1:8080:8080"]
+    depends_on:
+      grid: { condition: service_healthy }
+      game: { condition: service_healthy }
+      payments: { condition: service_healthy }
+      dev-github: { condition: service_healthy }
+    healthcheck:
+      <<: *health
+      test:
+        - CMD
+        - bash
+        - -c
+        - >-
+          exec 3<>/dev/tcp/127.0.0.1/8080 &&
+          printf 'GET /readyz HTTP/1.0\r\n\r\n' >&3 &&
+          head -n 1 <&3 | grep -q ' 200 '
+
+volumes:
+  database:
+  secrets:

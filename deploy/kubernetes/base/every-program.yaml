@@ -1,0 +1,41 @@
+# Patched into each program's Deployment. The probes do not depend on the database, so an outage
+# neither restarts a pod nor takes one out of service.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: every-program
+spec:
+  replicas: 2
+  minReadySeconds: 5
+  strategy:
+    rollingUpdate: { maxSurge: 1, maxUnavailable: 0 }
+  template:
+    metadata:
+      labels: { tier: program }
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      terminationGracePeriodSeconds: 30
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile: { type: RuntimeDefault }
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: { tier: program }
+          matchLabelKeys: [pod-template-hash]
+      containers:
+        - name: program
+          imagePullPolicy: IfNotPresent
+          envFrom:
+            - configMapRef: { name: gridworks }
+          readinessProbe: { periodSeconds: 2, timeoutSeconds: 2 }
+          livenessProbe: { periodSeconds: 10, timeoutSeconds: 5 }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }

@@ -1,0 +1,60 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: grid
+spec:
+  selector:
+    matchLabels: { app: grid }
+  template:
+    metadata:
+      labels: { app: grid }
+    spec:
+      containers:
+        - name: program
+          image: gridworks/grid
+          ports:
+            - { name: grpc, containerPort: 8081 }
+            - { name: metrics, containerPort: 8091 }
+          env:
+            - name: GRIDWORKS_SEAL_KEYS
+              valueFrom: { secretKeyRef: { name: gridworks-keys, key: GRIDWORKS_SEAL_KEYS } }
+          readinessProbe:
+            grpc: { port: 8081 }
+          livenessProbe:
+            grpc: { port: 8081 }
+          resources:
+            requests: { cpu: 100m, memory: 64Mi }
+            limits: { cpu: "2", memory: 512Mi }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: grid
+spec:
+  clusterIP: None # Callers resolve every pod, and balance between them.
+  selector: { app: grid }
+  ports:
+    - { name: grpc, port: 8081 }
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: grid
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: { app: grid }
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: grid
+spec:
+  scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: grid }
+  minReplicas: 2
+  maxReplicas: 8
+  metrics:
+    - type: Resource
+      resource:
+        name: cpu
+        target: { type: AverageValue, averageValue: 700m }

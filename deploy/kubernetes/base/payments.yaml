@@ -1,0 +1,64 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: payments
+spec:
+  selector:
+    matchLabels: { app: payments }
+  template:
+    metadata:
+      labels: { app: payments }
+    spec:
+      containers:
+        - name: program
+          image: gridworks/payments
+          ports:
+            - { name: grpc, containerPort: 8083 }
+            - { name: metrics, containerPort: 8093 }
+          env:
+            - name: GRIDWORKS_TOKEN_KEYS
+              valueFrom: { secretKeyRef: { name: gridworks-keys, key: GRIDWORKS_TOKEN_KEYS } }
+            - name: GRIDWORKS_DATABASE_URL
+              valueFrom: { secretKeyRef: { name: gridworks-database, key: GRIDWORKS_DATABASE_URL } }
+            - name: GRIDWORKS_GRID_ADDR
+              value: dns:///grid:8081
+          readinessProbe:
+            grpc: { port: 8083 }
+          livenessProbe:
+            grpc: { port: 8083 }
+          resources:
+            requests: { cpu: 100m, memory: 64Mi }
+            limits: { cpu: "2", memory: 512Mi }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: payments
+spec:
+  clusterIP: None # Callers resolve every pod, and balance between them.
+  selector: { app: payments }
+  ports:
+    - { name: grpc, port: 8083 }
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: payments
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: { app: payments }
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: payments
+spec:
+  scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: payments }
+  minReplicas: 2
+  maxReplicas: 4
+  metrics:
+    - type: Resource
+      resource:
+        name: cpu
+        target: { type: AverageValue, averageValue: 700m }

@@ -1,0 +1,19 @@
+# An external database, a real GitHub app, and an Ingress. ../render.sh fills in the images and the
+# public URL.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: gridworks
+resources:
+  - ../base
+  - ingress.yaml
+  - network.yaml
+configMapGenerator:
+  - name: gridworks
+    behavior: merge
+    literals:
+      - GRIDWORKS_PUBLIC_URL=https://gridworks.example.com
+patches:
+  - path: github.yaml
+  # The autoscalers own the count, from two up. Stating it would undo their work at each rollout.
+  - target: { kind: Deployment }
+    patch: '[{ "op": "remove", "path": "/spec/replicas" }]'

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Checks the deployment files with the real tools that need no container engine.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+deploy/local/tools.sh actionlint docker-compose etcd kube-apiserver kubectl
+export PATH="$PATH:$PWD/build/tools/bin"
+
+echo "==> actionlint"
+actionlint
+npm run --silent generate
+exec npx vitest run --config tests/deploy/vitest.config.ts --exclude '**/images.check.ts'

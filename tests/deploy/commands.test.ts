@@ -1,0 +1,103 @@
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+
+import { describe, expect, test } from "vitest";
+
+import { run } from "../support/child.ts";
+import { makeScratch, ROOT } from "../support/paths.ts";
+import { claimsOf, TOKEN_KEY } from "../support/tokens.ts";
+import { Site } from "./site.ts";
+
+async function siteWithKeys(env = {}): Promise<Site> {
+  const site = await Site.create();
+  site.env = { GRIDWORKS_TOKEN_KEYS: TOKEN_KEY, ...env };
+  return site;
+}
+
+describe("gridworks keys", () => {
+  test("prints fresh keys each time, as lines that work as a .env", async () => {
+    const site = await Site.create();
+    const { stdout } = await site.run(["keys"]);
+    expect(stdout).toMatch(/^GRIDWORKS_TOKEN_KEYS=(\w{64})\nGRIDWORKS_SEAL_KEYS=(?!\1)\w{64}\n$/);
+    expect((await site.run(["keys"])).stdout).not.toBe(stdout);
+    writeFileSync(path.join(site.home, ".env"), stdout);
+    expect(await site.token("ada")).toMatch(/^[\w-]+\.[\w-]+\.[\w-]+$/);
+  });
+});
+
+describe("gridworks token", () => {
+  test("names a stand-in user however the name is typed", async () => {
+    const site = await siteWithKeys();
+    const subject = async (name: string) => claimsOf(await site.token(name)).sub;
+    expect(await subject("ada")).toMatch(/^user:127\.0\.0\.1:\d+$/);
+    expect(await subject(" ADA ")).toBe(await subject("ada"));
+    expect(await subject("grace")).not.toBe(await subject("ada"));
+  });
+
+  test("names a real user at the configured GitHub, where a stand-in user never is", async () => {
+    const plain = await siteWithKeys();
+    expect(claimsOf(await plain.token("--github-id", "42")).sub).toBe("user:github.com:42");
+    const enterprise = await siteWithKeys({ GRIDWORKS_GITHUB_URL: "https://Git.Example:8443" });
+    expect(claimsOf(await enterprise.token("--github-id=42")).sub).toBe("user:git.example:42");
+    expect(claimsOf(await enterprise.token("ada")).sub).toContain("user:127.0.0.1:");
+  });
+
+  test.for([
+    [["ada"], 3600],
+    [["ada", "--ttl", "15m"], 900],
+    [["--ttl=24h", "ada"], 86_400],
+  ] as const)("with %j lasts %i s", async ([args, seconds]) => {
+    const site = await siteWithKeys();
+    const before = Math.floor(Date.now() / 1000);
+    const { exp } = claimsOf(await site.token(...args));
+    expect(exp).toBeGreaterThanOrEqual(before + seconds);
+    expect(exp).toBeLessThanOrEqual(Date.now() / 1000 + seconds + 1);
+  });
+
+  test.for([
+    [[], "one NAME"],
+    [["ada", "lovelace"], "one NAME"],
+    [["ada", "--github-id", "1"], "one NAME"],
+    [["--github-id", "ada"], "--github-id takes the user's number"],
+    [["--github-id", "0"], "--github-id takes the user's number"],
+    [["ada", "--ttl", "60"], "--ttl takes a duration with its unit"],
+    [["ada", "--ttl", "inf"], "--ttl takes a duration with its unit"],
+    [["ada", "--ttl"], "--ttl"],
+    [["ada", "--forever"], "--forever"],
+    [["  "], "The name must have"],
+  ] as const)("refuses %j", async ([args, message]) => {
+    const result = await (await siteWithKeys()).run(["token", ...args]);
+    expect(result).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
+  });
+
+  test("says where keys come from when there are none", async () => {
+    const { code, stderr } = await (await Site.create()).run(["token", "ada"]);
+    expect(code).toBe(2);
+    expect(stderr).toMatch(/GRIDWORKS_TOKEN_KEYS is not set.*`gridworks up` makes them/);
+  });
+});
+
+test("gridworks answers --help and --version, and refuses what is not a command", async () => {
+  const site = await Site.create();
+  expect((await site.run(["up", "--help"])).stdout).toContain("Usage: gridworks");
+  expect((await site.run(["--version"])).stdout).toMatch(/^gridworks \d+\.\d+\.\d+\n$/);
+  expect(await site.run(["start"])).toMatchObject({ code: 2, stdout: "" });
+});
+
+describe("./dev", () => {
+  const dev = path.join(ROOT, "dev");
+
+  test("tells another system what to install, and about Compose", async () => {
+    const release = path.join(makeScratch(), "os-release");
+    writeFileSync(release, "ID=fedora\nVERSION_ID=42\n");
+    const { code, stdout, stderr } = await run(dev, ["up"], { env: { OS_RELEASE_FILE: release } });
+    expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
+    expect(stderr).toMatch(/this is fedora 42.*docker compose.*libpqxx/s);
+  });
+
+  test.for(["start", "test --sanitise", "up now"])("refuses %s", async (line) => {
+    const { code, stderr } = await run(dev, line.split(" "));
+    expect(code).toBe(2);
+    expect(stderr).toContain(`Not understood: ./dev ${line}\n`);
+  });
+});

@@ -1,0 +1,149 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+
+import { ROOT } from "../support/paths.ts";
+import { startCluster } from "./cluster.ts";
+import { allowedConnections } from "./network-policies.ts";
+import { describeProgram, expectImage, expectPeers, expectToStart } from "./programs.ts";
+
+const PROGRAMS = ["gateway", "grid", "game", "payments"];
+const APPLY = "kubectl apply --dry-run=server --warnings-as-errors";
+const DIAGRAM = [
+  "gateway → grid:8081",
+  "gateway → game:8082",
+  "gateway → payments:8083",
+  "payments → grid:8081",
+];
+const OVERLAYS = [
+  {
+    name: "local",
+    heading: "### A local cluster",
+    render: "kubectl kustomize deploy/kubernetes/local",
+    programs: [...PROGRAMS, "dev-github"],
+    arrows: [
+      "gateway → dev-github:8084",
+      ...["gateway", "game", "payments"].map((name) => `${name} → postgres:5432`),
+    ],
+  },
+  {
+    name: "production",
+    heading: "### A production cluster",
+    render: "deploy/kubernetes/render.sh https://site.example.org registry.example/gridworks 1",
+    programs: PROGRAMS,
+    arrows: [],
+  },
+];
+
+const { shell, stop } = await startCluster();
+afterAll(stop);
+
+/** The manual's own commands for creating secrets, so that they cannot drift from the manifests. */
+function documentedSecrets(heading: string): string {
+  const manual = readFileSync(path.join(ROOT, "docs/deployment.md"), "utf8");
+  const blocks = manual.slice(manual.indexOf(heading)).split(/^```.*\n/m);
+  return blocks.find((block) => block.includes("kubectl -n gridworks create secret"))!;
+}
+
+test("the server refuses a workload that breaks the restricted profile", async () => {
+  await shell("kubectl apply -f deploy/kubernetes/base/namespace.yaml");
+  const loosened = `${OVERLAYS[0].render} | sed 's/runAsNonRoot: true/runAsNonRoot: false/'`;
+  await expect(shell(`${loosened} | ${APPLY} -f -`)).rejects.toThrow(/PodSecurity "restricted/);
+});
+
+describe.for(OVERLAYS)("$name", ({ name: overlay, heading, render, programs, arrows }) => {
+  let objects;
+  const all = (kind: string) => objects.filter((object) => object.kind === kind);
+  const find = (kind: string, name: string) => {
+    const found = all(kind).find((object) => object.metadata.name === name);
+    expect(found, `${kind} ${name}`).toBeDefined();
+    return found;
+  };
+  const valueOf = ({ name, value, valueFrom }) => {
+    if (!valueFrom) return value;
+    const { data } = find("Secret", valueFrom.secretKeyRef.name);
+    expect(data, name).toHaveProperty(valueFrom.secretKeyRef.key);
+    return atob(data[valueFrom.secretKeyRef.key]);
+  };
+
+  beforeAll(async () => {
+    await shell(`kubectl -n gridworks delete secrets --all\n${documentedSecrets(heading)}`);
+    const accepted = JSON.parse(await shell(`${render} | ${APPLY} -o json -f -`)).items;
+    const secrets = JSON.parse(await shell("kubectl -n gridworks get secrets -o json")).items;
+    expect(accepted.map(({ kind }) => kind)).not.toContain("Secret");
+    objects = [...accepted, ...secrets];
+  });
+
+  test("has these programs, and no other", () => {
+    const names = all("Deployment").map(({ metadata }) => metadata.name);
+    expect(names.sort()).toEqual(programs.toSorted());
+  });
+
+  test.for(programs)("%s has an image, its ports, and the settings it needs", async (program) => {
+    const { metadata, spec } = find("Deployment", program).spec.template;
+    const [container] = spec.containers;
+    expect(container.image).toMatch(new RegExp(`gridworks/${program}(:|$)`));
+    await expectImage(program);
+
+    const { port, settings } = await describeProgram(program);
+    const ports = container.ports.map(({ containerPort }) => containerPort);
+    expect(ports).toEqual(program === "dev-github" ? [port] : [port, port + 10]);
+    for (const probe of [container.readinessProbe, container.livenessProbe].filter(Boolean)) {
+      expect((probe.grpc ?? probe.httpGet).port).toBe(port);
+    }
+    const service = find("Service", program).spec;
+    expect(service).toMatchObject({ type: "ClusterIP", ports: [{ port, targetPort: port }] });
+    expect(metadata.labels).toMatchObject(service.selector);
+
+    const own = Object.fromEntries((container.env ?? []).map((one) => [one.name, valueOf(one)]));
+    expect(settings).toEqual(expect.arrayContaining(Object.keys(own)));
+    const shared = find("ConfigMap", container.envFrom[0].configMapRef.name).data;
+    await expectPeers({ ...shared, ...own }, programs);
+    await expectToStart(program, { ...shared, ...own });
+  });
+
+  test("the gateway reads every shared setting", async () => {
+    const { settings } = await describeProgram("gateway");
+    expect(settings).toEqual(expect.arrayContaining(Object.keys(all("ConfigMap")[0].data)));
+  });
+
+  test.for(PROGRAMS)("%s is scaled from two replicas, and disrupted one at a time", (program) => {
+    expect(find("HorizontalPodAutoscaler", program).spec).toMatchObject({
+      minReplicas: 2,
+      scaleTargetRef: { name: program },
+    });
+    expect(find("PodDisruptionBudget", program).spec).toMatchObject({
+      maxUnavailable: 1,
+      selector: find("Deployment", program).spec.selector,
+    });
+  });
+
+  test("the network policies allow the arrows of the diagram, and no others", () => {
+    const pods = [...all("Deployment"), ...all("StatefulSet")].map(({ spec }) => spec.template);
+    const allowed = allowedConnections(pods, all("NetworkPolicy"));
+    expect(allowed.sort()).toEqual([...DIAGRAM, ...arrows].sort());
+  });
+
+  if (overlay === "local") {
+    test("the programs have the database's address and password, and there is no way in", () => {
+      const { env } = find("StatefulSet", "postgres").spec.template.spec.containers[0];
+      const [user, password] = env.map(valueOf);
+      const url = atob(find("Secret", "gridworks-database").data.GRIDWORKS_DATABASE_URL);
+      const { port } = find("Service", "postgres").spec.ports[0];
+      expect(url).toBe(`postgresql://${user}:${password}@postgres:${port}/${user}`);
+      expect(all("Ingress")).toEqual([]);
+    });
+  } else {
+    test("the Ingress leads from the public URL to the gateway", () => {
+      const { rules, tls } = find("Ingress", "gateway").spec;
+      expect(all("ConfigMap")[0].data.GRIDWORKS_PUBLIC_URL).toBe(`https://${rules[0].host}`);
+      expect(tls[0].hosts).toEqual(["site.example.org"]);
+      expect(readFileSync(path.join(ROOT, "docs/deployment.md"), "utf8")).toContain(
+        `create secret tls ${tls[0].secretName} `,
+      );
+      const { name, port } = rules[0].http.paths[0].backend.service;
+      expect(find("Service", name).spec.ports).toMatchObject([port]);
+    });
+  }
+});
