@@ -1,4 +1,4 @@
-import { clsx } from "clsx";
+import clsx from "clsx";
 import type { FocusEvent, KeyboardEvent, ReactNode } from "react";
 import "./board.css";
 import type { CellProps } from "./Cell";
@@ -42,7 +42,7 @@ function moveFocus(event: KeyboardEvent<HTMLElement>) {
   const cell = cellAfterKey(Number(event.target.dataset.cell), event.key);
   if (cell === undefined) return;
   event.preventDefault();
-  event.currentTarget.querySelector<HTMLElement>(`[data-cell="${String(cell)}"]`)?.focus();
+  event.currentTarget.querySelector<HTMLElement>(`[data-cell="${cell}"]`)?.focus();
 }
 
 function moveTabStop(event: FocusEvent<HTMLElement>) {
@@ -69,7 +69,7 @@ export function Board(props: BoardProps) {
   function cellProps(cell: number): CellProps {
     const peg = pegs[cell] ?? "empty";
     const chance = (peg === "empty" && Math.round(100 * (chances?.[cell] ?? 0))) || undefined;
-    const description = [PEG_WORDS[meaning][peg], shipAt.get(cell), chance && `${String(chance)}%`]
+    const description = [PEG_WORDS[meaning][peg], shipAt.get(cell), chance && `${chance}%`]
       .filter(Boolean)
       .join(", ");
     return { cell, peg, description, chance, latest: cell === latestShot, onPress };
@@ -99,7 +99,7 @@ export function Board(props: BoardProps) {
             <span className="sr-only">Row</span>
           </div>
           {LINES.map((column) => (
-            <div key={column} role="columnheader" className="board-label">
+            <div key={column} role="columnheader" className="board-label text-center">
               {column + 1}
             </div>
           ))}

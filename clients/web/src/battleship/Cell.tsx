@@ -1,4 +1,4 @@
-import { clsx } from "clsx";
+import clsx from "clsx";
 import { memo } from "react";
 import { cellName } from "./cells";
 import { PegIcon } from "./PegIcon";
@@ -20,7 +20,7 @@ export interface CellProps {
 export const Cell = memo(function Cell(props: CellProps) {
   const { cell, peg, description, chance, latest, onPress } = props;
   return (
-    <div role="gridcell" className="aspect-square border-r border-b border-(--board-line)">
+    <div role="gridcell" className="board-square">
       <button
         type="button"
         // Board moves the one tab stop from here by hand, which costs no render.

@@ -1,11 +1,10 @@
-import { clsx } from "clsx";
 import type { CSSProperties } from "react";
 import { SIZE, columnOf, rowOf } from "./cells";
 import type { Ship } from "./fleet";
 
 /** Places an element over a ship's cells, inside a layer that covers the water. */
 export function shipBounds({ start, length, vertical }: Ship): CSSProperties {
-  const percent = (cells: number) => `${String((100 * cells) / SIZE)}%`;
+  const percent = (cells: number) => `${(100 * cells) / SIZE}%`;
   return {
     top: percent(rowOf(start)),
     left: percent(columnOf(start)),
@@ -14,19 +13,10 @@ export function shipBounds({ start, length, vertical }: Ship): CSSProperties {
   };
 }
 
-const TONES = {
-  afloat: "fill-slate-400 stroke-slate-600 dark:fill-slate-500 dark:stroke-slate-300",
-  sunk: "fill-slate-700 stroke-red-600 dark:fill-slate-900 dark:stroke-red-400",
-  selected: "fill-amber-300 stroke-amber-700 dark:stroke-amber-100",
-  clashing: "fill-red-400/80 stroke-red-700 dark:stroke-red-200",
-};
-
-export type HullTone = keyof typeof TONES;
-
 interface HullProps {
   length: number;
   vertical: boolean;
-  tone: HullTone;
+  tone: "afloat" | "sunk" | "selected" | "clashing";
 }
 
 /** A ship from above, ten units to a cell, with a peg hole in each. It fills its parent. */
@@ -36,15 +26,21 @@ export function Hull({ length, vertical, tone }: HullProps) {
     <svg
       aria-hidden
       viewBox={(vertical ? [0, 0, 10, span] : [0, 0, span, 10]).join(" ")}
-      className={clsx("size-full transition-colors duration-300", TONES[tone])}
+      className={`hull hull-${tone} size-full`}
     >
       <g transform={vertical ? "matrix(0 1 1 0 0 0)" : undefined} strokeWidth="0.4">
         <path
-          d={`M3.5 1H${String(span - 8)}q5 0 7.4 4q-2.4 4-7.4 4H3.5Q1 9 1 5t2.5-4Z`}
+          d={`M3.5 1H${span - 8}q5 0 7.4 4q-2.4 4-7.4 4H3.5Q1 9 1 5t2.5-4Z`}
           strokeLinejoin="round"
         />
         {Array.from({ length }, (_, hole) => (
-          <circle key={hole} cx={hole * 10 + 5} cy="5" r="1.3" className="fill-black/25 stroke-none" />
+          <circle
+            key={hole}
+            cx={hole * 10 + 5}
+            cy="5"
+            r="1.3"
+            className="fill-black/25 stroke-none"
+          />
         ))}
       </g>
     </svg>

@@ -10,11 +10,11 @@ export function PegIcon({ peg, className }: { peg: Peg; className?: string }) {
           d="M10 1.5 18.5 10 10 18.5 1.5 10Z"
           strokeWidth="1.5"
           strokeLinejoin="round"
-          className="fill-red-600 stroke-white"
+          className="peg-red"
         />
       )}
       {peg === "white" && (
-        <circle cx="10" cy="10" r="5.5" strokeWidth="1.5" className="fill-white stroke-sky-800" />
+        <circle cx="10" cy="10" r="5.5" strokeWidth="1.5" className="peg-white" />
       )}
       {peg === "aimed" && (
         <g fill="none" stroke="currentColor" strokeWidth="1.5" strokeLinecap="round">

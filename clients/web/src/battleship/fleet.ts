@@ -1,3 +1,5 @@
+import { create } from "@bufbuild/protobuf";
+import { ShipSchema, type Ship as ShipMessage } from "../gen/gridworks/game/v1/battleship_pb.js";
 import { SIZE, cellAt, cellName, cellNamed, columnOf, nearestCell, rowOf } from "./cells";
 
 export interface ShipClass {
@@ -24,6 +26,11 @@ export type Fleet = readonly Ship[];
 
 export function cellsOf({ start, length, vertical }: Ship): number[] {
   return Array.from({ length }, (_, step) => start + step * (vertical ? SIZE : 1));
+}
+
+/** Such as "Carrier, A1 to A5". */
+export function describeShip(ship: Ship): string {
+  return `${ship.name}, ${cellName(ship.start)} to ${cellName(Math.max(...cellsOf(ship)))}`;
 }
 
 /** The ship starting at a row and column, or as near to there as keeps it on the board. */
@@ -61,14 +68,10 @@ export function randomFleet(random: () => number = Math.random): Fleet {
   }
 }
 
-/** A ship as the API spells it. */
-interface ShipMessage {
-  name: string;
-  cells: string[];
-}
-
 export function fleetToMessages(fleet: Fleet): ShipMessage[] {
-  return fleet.map((ship) => ({ name: ship.name, cells: cellsOf(ship).map(cellName) }));
+  return fleet.map((ship) =>
+    create(ShipSchema, { name: ship.name, cells: cellsOf(ship).map(cellName) }),
+  );
 }
 
 export function fleetFromMessages(ships: readonly ShipMessage[]): Fleet {

@@ -46,7 +46,7 @@ export function revertOne(state: SequenceState): SequenceState {
 
 function statusLine({ selected, sequence }: SequenceState): string {
   const labels = sequence.map((position) => position + 1).join(" → ") || "none";
-  return `Selected: ${String(selected.size)}/${String(SQUARE_COUNT)} | Sequence: ${labels}`;
+  return `Selected: ${selected.size}/${SQUARE_COUNT} | Sequence: ${labels}`;
 }
 
 // Text inherits its colour and the rest is mid-toned, so this suits a light page or a dark one.
@@ -84,7 +84,7 @@ export function SequenceView({ state, onToggle, onReset }: SequenceViewProps) {
             <button
               key={position}
               type="button"
-              title={`Square ${String(position + 1)}`}
+              title={`Square ${position + 1}`}
               aria-pressed={state.selected.has(position)}
               disabled={state.isReverting}
               className={`${BUTTON} ${SQUARE} ${state.selected.has(position) ? SQUARE_ON : SQUARE_OFF}`}

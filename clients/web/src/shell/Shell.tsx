@@ -4,6 +4,7 @@ import { Link, NavLink, Outlet, ScrollRestoration } from "react-router";
 import { AccountMenu } from "../account/AccountMenu";
 import { useReloadOnAccountChange } from "../account/useReloadOnAccountChange";
 import { useConfig } from "../api/config";
+import { useAdoption } from "../games/useAdoption";
 import { Toasts } from "../ui/toasts";
 
 const Devtools = lazy(() => import("./Devtools"));
@@ -42,6 +43,7 @@ function Navigation() {
 export function Shell() {
   const config = useConfig();
   useReloadOnAccountChange();
+  useAdoption();
   return (
     <div className="flex min-h-dvh flex-col">
       <header className="border-b border-line bg-surface">

@@ -1,7 +1,10 @@
 import { createBrowserRouter } from "react-router";
 import LoginPage from "../account/LoginPage";
+import BattleshipPage from "../battleship/BattleshipPage";
+import MatchPage from "../battleship/MatchPage";
 import GeneratorPage from "../generator/GeneratorPage";
 import PaymentsPage from "../payments/PaymentsPage";
+import SequencePage from "../sequence/SequencePage";
 import { CrashPage, NotFoundPage } from "./errorPages";
 import { Shell } from "./Shell";
 
@@ -12,6 +15,9 @@ export const router = createBrowserRouter([
     children: [
       { path: "/", Component: GeneratorPage },
       { path: "/payments", Component: PaymentsPage },
+      { path: "/sequence", Component: SequencePage },
+      { path: "/battleship", Component: BattleshipPage },
+      { path: "/battleship/:id", Component: MatchPage },
       { path: "/login", Component: LoginPage },
       { path: "*", Component: NotFoundPage },
     ],

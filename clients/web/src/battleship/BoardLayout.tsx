@@ -1,0 +1,13 @@
+import type { ReactNode } from "react";
+
+/** A board with a panel beside it, or under it on a narrow screen. */
+export function BoardLayout({ board, children }: { board: ReactNode; children: ReactNode }) {
+  return (
+    <div className="@container">
+      <div className="grid gap-5 @xl:grid-cols-[minmax(0,28rem)_minmax(15rem,1fr)] @xl:gap-6">
+        {board}
+        <div className="flex flex-col gap-4 @xl:pt-5">{children}</div>
+      </div>
+    </div>
+  );
+}

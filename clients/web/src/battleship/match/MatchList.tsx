@@ -1,0 +1,82 @@
+import { timestampDate } from "@bufbuild/protobuf/wkt";
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Link } from "react-router";
+import { gameClient } from "../../api/clients";
+import { useAdoption } from "../../games/useAdoption";
+import { Loading } from "../../games/waiting";
+import { GameKind, type Game } from "../../gen/gridworks/game/v1/game_pb.js";
+import { Badge } from "../../ui/Badge";
+import { Button } from "../../ui/Button";
+import { Card } from "../../ui/Card";
+import { DeleteMatch, MATCHES_KEY } from "./DeleteMatch";
+import { otherSeat, sideOf, standingOf, titleOf } from "./matchView";
+
+const PAGE_SIZE = 20;
+/** The service has no stream for lists. A hidden tab does not ask. */
+const REFRESH_MS = 5000;
+
+const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+function MatchItem({ game: { id, state, createTime } }: { game: Game }) {
+  if (state.case !== "match") return null;
+  const match = state.value;
+  const { text, tone } = standingOf(match);
+  const shots = sideOf(match, otherSeat(match.yourSeat))?.shots.length ?? 0;
+  return (
+    <li className="flex items-center gap-1 py-1">
+      <Link
+        to={`/battleship/${id}`}
+        className="-ml-2 flex min-w-0 flex-1 flex-wrap items-center justify-between gap-x-3 gap-y-1 rounded-lg p-2 hover:bg-sunken"
+      >
+        <span className="max-sm:w-full">
+          <span className="block text-sm font-medium">{titleOf(match)}</span>
+          <span className="block text-xs text-muted">
+            {createTime && TIME.format(timestampDate(createTime))}
+            {shots > 0 && ` · ${shots} ${shots === 1 ? "shot" : "shots"}`}
+          </span>
+        </span>
+        <Badge tone={tone}>{text}</Badge>
+      </Link>
+      <DeleteMatch gameId={id} match={match} />
+    </li>
+  );
+}
+
+export function MatchList() {
+  const adoption = useAdoption();
+  const list = useInfiniteQuery({
+    queryKey: MATCHES_KEY,
+    queryFn: ({ pageParam: pageToken, signal }) =>
+      gameClient.listGames({ kind: GameKind.MATCH, pageSize: PAGE_SIZE, pageToken }, { signal }),
+    initialPageParam: "",
+    getNextPageParam: (page) => page.nextPageToken || undefined,
+    enabled: adoption.settled,
+    refetchInterval: REFRESH_MS,
+  });
+  const games = list.data?.pages.flatMap((page) => page.games);
+
+  return (
+    <Card title="My matches">
+      {!games ? (
+        <Loading failure={adoption.failure ?? list.failureReason} />
+      ) : games.length === 0 ? (
+        <p className="text-sm text-muted">No matches yet. Choose an opponent to start one.</p>
+      ) : (
+        <ul className="-my-2 divide-y divide-line">
+          {games.map((game) => (
+            <MatchItem key={game.id} game={game} />
+          ))}
+        </ul>
+      )}
+      {list.hasNextPage && (
+        <Button
+          className="mt-4"
+          busy={list.isFetchingNextPage}
+          onClick={() => void list.fetchNextPage()}
+        >
+          Show older matches
+        </Button>
+      )}
+    </Card>
+  );
+}
