@@ -85,9 +85,9 @@ export class Link {
   #flush(): void {
     if (this.#isOpen()) {
       for (const { bytes } of this.#unsent.splice(0)) this.#socket?.send(bytes);
-    } else if (!this.#socket) {
+    } else if (!this.#socket && this.#connectTimer === undefined) {
       const wait = Math.max(0, this.#notBefore - performance.now());
-      this.#connectTimer ??= setTimeout(() => this.#connect(), wait);
+      this.#connectTimer = setTimeout(() => this.#connect(), wait);
     }
   }
 
@@ -121,6 +121,7 @@ export class Link {
     } else if (event.case === "status") {
       const { code, message } = event.value;
       this.#calls.delete(id);
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- both are gRPC's codes
       responses.close(code === 0 ? undefined : new ConnectError(message, code));
     }
   }

@@ -61,7 +61,7 @@ export function GridView({ label, grid, markCode = false, stale = false }: GridV
               <span className="sr-only">Row</span>
             </th>
             {INDICES.map((column) => (
-              <th key={column} scope="col" className={AXIS}>
+              <th key={column} scope="col" className={clsx(AXIS, "text-center")}>
                 {column}
               </th>
             ))}

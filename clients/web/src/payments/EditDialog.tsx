@@ -46,7 +46,7 @@ export function EditDialog({ payment, onClose }: { payment: Payment; onClose: ()
   }
 
   return (
-    <Dialog title="Edit payment" onClose={onClose}>
+    <Dialog title="Edit payment" holdsInput onClose={onClose}>
       <form onSubmit={submit} noValidate>
         <PaymentFields draft={draft} tried={tried} readOnly={isPending} onChange={setDraft} />
         {error && (

@@ -14,9 +14,9 @@ export default function PaymentsPage() {
       title="Payments"
       lead="Each payment keeps the grid and the code on screen as you save it."
     >
-      <div className="grid gap-4 sm:gap-6 lg:grid-cols-[29.5rem_1fr]">
+      <div className="grid gap-4 sm:gap-6 lg:grid-cols-[31.75rem_1fr]">
         <Card>
-          <div className="grid gap-x-6 gap-y-3 sm:grid-cols-[auto_minmax(0,17rem)] sm:justify-between">
+          <div className="grid gap-x-6 gap-y-3 sm:grid-cols-[auto_auto] sm:justify-between">
             <div className="flex items-end justify-between gap-3 sm:flex-col sm:items-stretch">
               <div>
                 <LiveStatus />
@@ -24,7 +24,7 @@ export default function PaymentsPage() {
               </div>
               <PauseButton />
             </div>
-            <div className="sm:w-63">
+            <div className="sm:w-71">
               <LiveGridView />
             </div>
           </div>

@@ -5,6 +5,8 @@ import { Button, IconButton } from "./Button";
 interface DialogProps {
   title: string;
   onClose: () => void;
+  /** Keeps a stray click outside the dialog from throwing away what was typed in it. */
+  holdsInput?: boolean;
   children: ReactNode;
 }
 
@@ -12,7 +14,7 @@ interface DialogProps {
  * A modal that is open for as long as it is rendered. Focus starts on the child marked
  * `data-autofocus`, if any, and returns to where it was.
  */
-export function Dialog({ title, onClose, children }: DialogProps) {
+export function Dialog({ title, onClose, holdsInput, children }: DialogProps) {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
 
@@ -28,6 +30,7 @@ export function Dialog({ title, onClose, children }: DialogProps) {
     <dialog
       ref={ref}
       aria-labelledby={titleId}
+      closedby={holdsInput ? "closerequest" : "any"}
       onClose={(event) => {
         if (!event.currentTarget.open) onClose();
       }}

@@ -3,10 +3,10 @@ import { useId, type ComponentProps, type ReactNode } from "react";
 
 /** The look of anything that is typed in. The caller sets the size. */
 export const controlClass =
-  "min-w-0 rounded-lg border border-line-strong bg-surface focus-visible:border-accent focus-visible:outline-offset-0 aria-invalid:border-danger aria-invalid:outline-danger";
+  "min-w-0 rounded-lg border border-line-strong bg-surface focus-visible:border-accent focus-visible:-outline-offset-1 aria-invalid:border-danger aria-invalid:outline-danger";
 
 /** Below 16 px, phones zoom in on a focused field. */
-const SIZE = "h-10 w-full px-3 text-base sm:text-sm";
+const SIZE = "h-10 w-full px-3 text-base text-ellipsis max-sm:[&[type=date]]:px-1.5 sm:text-sm";
 
 interface FrameProps {
   label: string;

@@ -1,0 +1,50 @@
+import Papa from "papaparse";
+import { expect, test } from "vitest";
+import { toCsv } from "../../../../clients/web/src/payments/csv";
+
+const PAYMENT = {
+  id: "p1",
+  name: "Rent",
+  amount: "999999999999.90",
+  currencyCode: "EUR",
+  createTime: { seconds: 60n, nanos: 0 },
+  grid: { rows: ["ab", "cd"], code: "79", bias: "", generateTime: { seconds: 59n, nanos: 5e6 } },
+};
+
+function exported(changes) {
+  return Papa.parse(toCsv([{ ...PAYMENT, ...changes }]), { header: true }).data[0];
+}
+
+test("the file is marked as UTF-8", () => {
+  expect(toCsv([])).toMatch(/^\uFEFF"name",/);
+});
+
+test("a payment's values are exact", () => {
+  expect(exported({})).toEqual({
+    name: "Rent",
+    amount: "999999999999.90",
+    currency: "EUR",
+    code: "79",
+    created: "1970-01-01T00:01:00.000Z",
+    grid: "ab cd",
+    grid_time: "1970-01-01T00:00:59.005Z",
+    bias: "",
+    id: "p1",
+  });
+});
+
+test.each(['a "b", c; d', "<script>", "100%_", "Café 😀"])("the name %s is unchanged", (name) => {
+  expect(exported({ name }).name).toBe(name);
+});
+
+test.each(["=1+1", "+1", "-1", "@A1", "\t=1", "\r=1", "=1\u2028x"])(
+  "the name %j is made text",
+  (name) => {
+    expect(exported({ name }).name).toBe(`'${name}`);
+  },
+);
+
+test("a grid that starts with its bias = is made text too", () => {
+  const grid = { ...PAYMENT.grid, rows: ["=a"], bias: "=" };
+  expect(exported({ grid })).toMatchObject({ grid: "'=a", bias: "'=" });
+});
