@@ -105,8 +105,8 @@ void Announce(const Settings& settings, const DataDirectory& data, const Program
             << "\n  Logs      " << data.logs().string();
   if (database) std::cout << "\n  Back up   pg_dump -Fc -f backup.dump '" << database->url() << "'";
   std::cout << "\n  Try       grpcurl "
-            << (settings.Find("TLS_CA_FILE") ? "-cacert CA -cert CERT -key KEY" : "-plaintext")
-            << " -d '{}' " << grid.Address() << " gridworks.grid.v1.GridService/StreamGrids"
+            << (settings.Find("TLS_CA_FILE") ? "-cacert CA_FILE" : "-plaintext") << " -d '{}' "
+            << grid.Address() << " gridworks.grid.v1.GridService/StreamGrids"
             << "\n\nCtrl-C stops it.\n"
             << std::flush;
 }
