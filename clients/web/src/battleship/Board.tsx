@@ -4,6 +4,7 @@ import "./board.css";
 import type { CellProps } from "./Cell";
 import { ARROW_STEPS, LINES, SIZE, cellAt, columnOf, nearestCell, rowOf } from "./cells";
 import { cellsOf, type Fleet } from "./fleet";
+import { HeatMap } from "./HeatMap";
 import { Hull, shipBounds } from "./Hull";
 import { isSunk, type Peg, type Pegs } from "./pegs";
 import { Row } from "./Row";
@@ -48,17 +49,6 @@ function moveFocus(event: KeyboardEvent<HTMLElement>) {
 function moveTabStop(event: FocusEvent<HTMLElement>) {
   event.currentTarget.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
   event.target.tabIndex = 0;
-}
-
-function HeatMap({ chances }: { chances: readonly number[] }) {
-  const hottest = Math.max(...chances, Number.MIN_VALUE);
-  return (
-    <div data-testid="heat-map" className="grid size-full grid-cols-10 grid-rows-10">
-      {chances.map((chance, cell) => (
-        <div key={cell} className="board-heat" style={{ opacity: (chance / hottest) ** 1.5 }} />
-      ))}
-    </div>
-  );
 }
 
 /** Ships and heat are drawn in a layer under the cells, so that neither costs a cell a render. */

@@ -52,13 +52,21 @@ export function MarkerBoard({ game, pending, play }: PlayerProps) {
   return (
     <BoardLayout
       board={
-        <Board
-          label="Marker board"
-          meaning="markers"
-          pegs={pegs}
-          fleet={shipsShown ? fleet : []}
-          onPress={cycle}
-        />
+        <div>
+          <Board
+            label="Marker board"
+            meaning="markers"
+            pegs={pegs}
+            fleet={shipsShown ? fleet : []}
+            onPress={cycle}
+          />
+          <p className="mt-3 pl-5 text-xs leading-5 text-muted">
+            A cell goes from empty to <PegIcon peg="red" className={LEGEND_PEG} />
+            &nbsp;red to <PegIcon peg="white" className={LEGEND_PEG} />
+            &nbsp;white. A ship is sunk while all its cells are red. The arrow keys move between
+            cells.
+          </p>
+        </div>
       }
     >
       <Status label="Ships" fleet={fleet} pegs={pegs} />
@@ -74,11 +82,6 @@ export function MarkerBoard({ game, pending, play }: PlayerProps) {
           Place by hand
         </Button>
       </div>
-      <p className="text-sm text-muted">
-        A cell goes from empty to <PegIcon peg="red" className={LEGEND_PEG} />
-        &nbsp;red to <PegIcon peg="white" className={LEGEND_PEG} />
-        &nbsp;white. A ship is sunk while all its cells are red. The arrow keys move between cells.
-      </p>
     </BoardLayout>
   );
 }

@@ -12,6 +12,7 @@ import { DeleteMatch } from "./match/DeleteMatch";
 import { MatchBanner } from "./match/MatchBanner";
 import { isPlayer, standingOf, titleOf, type MatchProps } from "./match/matchView";
 import { Placing } from "./match/Placing";
+import { Rules } from "./match/Rules";
 
 function LoadingPage({ failure }: { failure: Error | null | undefined }) {
   return (
@@ -46,7 +47,7 @@ function MatchScreen(props: MatchProps) {
 
   const actions = (
     <div className="flex items-center gap-1">
-      <Link to="/battleship" className={buttonClass("ghost")}>
+      <Link to="/battleship#matches" className={buttonClass("ghost")}>
         <ArrowLeft aria-hidden className="size-4" />
         My matches
       </Link>
@@ -64,7 +65,7 @@ function MatchScreen(props: MatchProps) {
   return (
     <Page title={titleOf(match)} actions={actions}>
       <MatchBanner {...props} />
-      {placing ? <Placing {...props} /> : <Battle {...props} />}
+      {match.joinable ? <Rules /> : placing ? <Placing {...props} /> : <Battle {...props} />}
     </Page>
   );
 }

@@ -75,7 +75,7 @@ export function SequenceView({ state, onToggle, onReset }: SequenceViewProps) {
   }, [state.isReverting]);
 
   return (
-    <div className="flex flex-col items-center gap-6 p-6">
+    <div className="flex flex-col items-center gap-6 py-6">
       <div role="group" aria-label="Squares" className="grid grid-cols-3 gap-3">
         {POSITIONS.map((position) =>
           position === CENTER ? (

@@ -10,8 +10,7 @@ import { Match_Phase, type Match } from "../../gen/gridworks/game/v1/battleship_
 import { IconButton } from "../../ui/Button";
 import { ConfirmDialog } from "../../ui/Dialog";
 import { isAgainstComputer } from "./matchView";
-
-export const MATCHES_KEY = ["games", "matches"];
+import { MATCHES_KEY } from "./useMatches";
 
 async function deleteMatch(gameId: string): Promise<void> {
   try {

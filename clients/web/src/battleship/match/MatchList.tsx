@@ -1,19 +1,13 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
-import { useInfiniteQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
-import { gameClient } from "../../api/clients";
-import { useAdoption } from "../../games/useAdoption";
 import { Loading } from "../../games/waiting";
-import { GameKind, type Game } from "../../gen/gridworks/game/v1/game_pb.js";
+import type { Game } from "../../gen/gridworks/game/v1/game_pb.js";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { Card } from "../../ui/Card";
-import { DeleteMatch, MATCHES_KEY } from "./DeleteMatch";
+import { DeleteMatch } from "./DeleteMatch";
 import { otherSeat, sideOf, standingOf, titleOf } from "./matchView";
-
-const PAGE_SIZE = 20;
-/** The service has no stream for lists. A hidden tab does not ask. */
-const REFRESH_MS = 5000;
+import type { Matches } from "./useMatches";
 
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -42,23 +36,11 @@ function MatchItem({ game: { id, state, createTime } }: { game: Game }) {
   );
 }
 
-export function MatchList() {
-  const adoption = useAdoption();
-  const list = useInfiniteQuery({
-    queryKey: MATCHES_KEY,
-    queryFn: ({ pageParam: pageToken, signal }) =>
-      gameClient.listGames({ kind: GameKind.MATCH, pageSize: PAGE_SIZE, pageToken }, { signal }),
-    initialPageParam: "",
-    getNextPageParam: (page) => page.nextPageToken || undefined,
-    enabled: adoption.settled,
-    refetchInterval: REFRESH_MS,
-  });
-  const games = list.data?.pages.flatMap((page) => page.games);
-
+export function MatchList({ games, failure, loadMore, loadingMore }: Matches) {
   return (
     <Card title="My matches">
       {!games ? (
-        <Loading failure={adoption.failure ?? list.failureReason} />
+        <Loading failure={failure} />
       ) : games.length === 0 ? (
         <p className="text-sm text-muted">No matches yet. Choose an opponent to start one.</p>
       ) : (
@@ -68,12 +50,8 @@ export function MatchList() {
           ))}
         </ul>
       )}
-      {list.hasNextPage && (
-        <Button
-          className="mt-4"
-          busy={list.isFetchingNextPage}
-          onClick={() => void list.fetchNextPage()}
-        >
+      {loadMore && (
+        <Button className="mt-4" busy={loadingMore} onClick={loadMore}>
           Show older matches
         </Button>
       )}

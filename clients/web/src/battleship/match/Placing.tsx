@@ -51,7 +51,7 @@ export function Placing(props: MatchProps) {
           <CopyField
             label="Invitation link"
             text={`${location.origin}/battleship/${props.gameId}`}
-            rows={3}
+            rows={4}
           />
           <p className="mt-3 text-sm text-muted">
             The first to press Join plays you. Anyone else with the link can watch.

@@ -89,6 +89,8 @@ export function standingOf(match: Match): Standing {
     : { text: "You lost", tone: "danger" };
 }
 
+export const awaitsViewer = (match: Match) => standingOf(match).tone === "info";
+
 function latestShotBy(match: Match, seat: Seat): string {
   const shot = sideOf(match, otherSeat(seat))?.shots.at(-1);
   if (!shot) return "";
@@ -108,7 +110,9 @@ function endingOf(match: Match): string {
 
 /** What has just happened, or what the match is waiting for. */
 export function newsOf(match: Match): string {
-  if (match.phase === Match_Phase.OVER) return endingOf(match);
+  if (match.phase === Match_Phase.OVER) {
+    return endingOf(match) + (match.rematchGameId && " There is a rematch.");
+  }
   if (match.phase === Match_Phase.PLAYING) {
     // Turns alternate, so whoever fires next also fired the older of the last two shots.
     const shots = [match.turn, otherSeat(match.turn)].map((seat) => latestShotBy(match, seat));
@@ -119,5 +123,5 @@ export function newsOf(match: Match): string {
   if (!match.second?.seated) return "Nobody has joined yet. Send a friend the link.";
   if (isAgainstComputer(match)) return "The computer is ready, and you fire first.";
   const ready = sideOf(match, otherSeat(match.yourSeat))?.placed;
-  return ready ? "Your friend is ready." : "Your friend is here, and placing their fleet.";
+  return ready ? "Your friend is ready." : "Your friend has a seat, and has yet to place a fleet.";
 }
