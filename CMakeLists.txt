@@ -9,12 +9,15 @@ include(cmake/targets.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(services/platform)
+add_subdirectory(services/game)
 add_subdirectory(services/grid)
+add_subdirectory(services/payments)
 add_subdirectory(deploy/local/launcher)
 
 include(cmake/install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()
+  add_subdirectory(clients/loadgen)
   add_subdirectory(tests)
 endif()

@@ -33,7 +33,7 @@ target_link_libraries(payments_proto PUBLIC grid_proto)
 proto_library(game_proto "${here}"
   gridworks/game/v1/battleship.proto gridworks/game/v1/game.proto gridworks/game/v1/sequence.proto)
 
-proto_library(health_proto "${GRPC_PROTO_DIR}" grpc/health/v1/health.proto)
+proto_library(health_proto "${here}" grpc/health/v1/health.proto)
 
 # All that clang-tidy needs built.
 get_property(headers GLOBAL PROPERTY generated_headers)

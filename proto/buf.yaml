@@ -4,6 +4,9 @@ lint:
     - STANDARD
     - COMMENT_SERVICE
     - COMMENT_RPC
+  # Its names are fixed by gRPC.
+  ignore:
+    - grpc
 breaking:
   use:
     - FILE

@@ -1,3 +1,6 @@
 add_subdirectory(base)
 add_subdirectory(auth)
 add_subdirectory(loop)
+add_subdirectory(postgres)
+add_subdirectory(rpc)
+add_subdirectory(grpc)

@@ -15,15 +15,21 @@ namespace {
 constexpr absl::string_view kCommonSettings =
     R"(  GRIDWORKS_HOST           The address to listen on (127.0.0.1)
   GRIDWORKS_LOG_LEVEL      debug, info, warn or error (info)
+)";
 
-docs/configuration.md describes every setting.
+constexpr absl::string_view kServerSettings =
+    R"(  GRIDWORKS_METRICS_PORT   The port of /metrics (the port + 10)
+  GRIDWORKS_DRAIN_DELAY    How long to serve on, not ready, after SIGTERM (0s)
+  GRIDWORKS_TLS_CERT_FILE, GRIDWORKS_TLS_KEY_FILE, GRIDWORKS_TLS_CA_FILE
+                           PEM files for TLS between the programs; all three or none
 )";
 
 void PrintHelp(const ProgramInfo& info) {
   std::cout << "Usage: " << info.name << " [--help | --version]\n\n"
             << info.summary
             << "\n\nSettings come from the environment, then from ./.env:" << info.settings
-            << kCommonSettings;
+            << kCommonSettings << (info.has_server_settings ? kServerSettings : "")
+            << "\ndocs/configuration.md describes every setting.\n";
 }
 
 // Every client is a descriptor, and the usual soft limit of 1,024 is there only for select().

@@ -17,6 +17,8 @@ struct ProgramInfo {
   absl::string_view summary;
   // For --help: a line for each setting that is particular to the program.
   absl::string_view settings;
+  // Whether it has the settings for metrics, draining and TLS.
+  bool has_server_settings = true;
 };
 
 // All of a server's main(): answers --help and --version, loads the settings, starts logging and

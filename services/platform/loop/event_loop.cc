@@ -3,16 +3,15 @@
 namespace gridworks {
 
 void EventLoop::RunDueTimers() {
-  const Instant now = Now();
-  running_timers_ = true;
-  while (!timers_.empty() && timers_.begin()->first <= now) {
+  due_time_ = Now();
+  while (!timers_.empty() && timers_.begin()->first <= *due_time_) {
     Timer& timer = *timers_.begin()->second;
     timer.Cancel();
     // A copy, because the function may destroy its timer.
     const std::function<void()> on_fire = timer.on_fire_;
     on_fire();
   }
-  running_timers_ = false;
+  due_time_.reset();
   if (!timers_.empty()) WakeAt(timers_.begin()->first);
 }
 
@@ -20,7 +19,7 @@ void Timer::Set(Instant when) {
   Cancel();
   // A periodic timer nearly always goes last, which the hint makes a constant-time step.
   entry_ = loop_.timers_.emplace_hint(loop_.timers_.end(), when, this);
-  if (*entry_ == loop_.timers_.begin() && !loop_.running_timers_) loop_.WakeAt(when);
+  if (*entry_ == loop_.timers_.begin() && !loop_.due_time_) loop_.WakeAt(when);
 }
 
 void Timer::Cancel() {

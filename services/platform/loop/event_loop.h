@@ -39,7 +39,7 @@ class EventLoop {
   using Timers = std::multimap<Instant, Timer*>;
 
   Timers timers_;
-  bool running_timers_ = false;
+  std::optional<Instant> due_time_;  // While timers run: the time up to which they do.
 };
 
 // Calls a function on the loop at a set time. Once cancelled or destroyed it never fires, so the
@@ -55,6 +55,8 @@ class Timer {
   // Each replaces the time set before.
   void Set(Instant when);
   void SetAfter(Instant::duration delay) { Set(loop_.Now() + delay); }
+  // Called from another timer's function: fires in the same wake-up, after all that are due in it.
+  void SetAfterDueTimers() { Set(loop_.due_time_.value_or(loop_.Now())); }
   void Cancel();
 
  private:

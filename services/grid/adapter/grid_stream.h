@@ -1,0 +1,30 @@
+#pragma once
+
+#include "services/grid/adapter/grid_source.h"
+#include "services/grid/rules/stream_rules.h"
+#include "services/platform/loop/event_loop.h"
+#include "services/platform/rpc/stream.h"
+
+namespace gridworks::grid {
+
+// One StreamGrids call, whether it came directly or through the relay.
+class GridStream final : public rpc::Handler {
+ public:
+  GridStream(GridSource& source, rpc::Responder& responder);
+  ~GridStream() override;
+
+  void OnRequest(absl::string_view bytes) override;
+  void OnHalfClose() override { SendGridIfDue(); }
+
+ private:
+  void ChangeBias(absl::string_view text, Instant now, v1::StreamState& state);
+  void OnTick();
+  void SendGridIfDue();
+
+  GridSource& source_;
+  rpc::Responder& responder_;
+  StreamRules rules_;
+  Timer tick_;
+};
+
+}  // namespace gridworks::grid

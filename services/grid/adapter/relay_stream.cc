@@ -1,0 +1,96 @@
+#include "services/grid/adapter/relay_stream.h"
+
+#include <string>
+
+#include "services/grid/adapter/grid_stream.h"
+#include "services/platform/rpc/messages.h"
+
+namespace gridworks::grid {
+namespace {
+
+constexpr std::chrono::milliseconds kHeartbeat{900};
+
+// About 200 KB: sent at once, so that the gateway can start on it while more is made.
+constexpr int kMaxBatchFrames = 1000;
+
+}  // namespace
+
+class RelayStream::RelayedCall final : public rpc::Responder {
+ public:
+  RelayedCall(RelayStream& relay, uint32_t id)
+      : relay_(relay), id_(id), stream_(relay.source_, *this) {}
+
+  void Send(const google::protobuf::MessageLite& message) override {
+    if (!finished_) message.SerializeToString(relay_.AddFrame(id_).mutable_message());
+  }
+
+  // Nothing waits here for long enough to be replaced.
+  void SendLatest(const google::protobuf::MessageLite& message) override { Send(message); }
+
+  void Finish(absl::Status status) override {
+    if (!std::exchange(finished_, true)) relay_.AddStatus(id_, status);
+  }
+
+  GridStream& stream() { return stream_; }
+  bool finished() const { return finished_; }
+
+ private:
+  RelayStream& relay_;
+  uint32_t id_;
+  bool finished_ = false;
+  GridStream stream_;
+};
+
+RelayStream::RelayStream(GridSource& source, rpc::Responder& responder)
+    : source_(source), responder_(responder), flush_(source.loop, [this] { Flush(); }) {
+  flush_.SetAfter(kHeartbeat);
+}
+
+RelayStream::~RelayStream() = default;
+
+void RelayStream::OnRequest(absl::string_view bytes) {
+  v1::RelayGridsRequest request;
+  if (absl::Status parsed = rpc::ParseRequest(bytes, request); !parsed.ok()) {
+    return responder_.Finish(std::move(parsed));
+  }
+  for (const gateway::v1::ClientFrame& frame : request.frames()) Apply(frame);
+  // Answers do not wait for the timer's next slot.
+  if (!batch_.frames().empty()) Flush();
+}
+
+void RelayStream::Apply(const gateway::v1::ClientFrame& frame) {
+  if (!frame.method().empty()) {
+    if (calls_.size() >= kMaxCalls) {
+      return AddStatus(frame.id(), absl::ResourceExhaustedError("too many grid streams are open"));
+    }
+    calls_[frame.id()] = std::make_unique<RelayedCall>(*this, frame.id());
+  }
+  const auto found = calls_.find(frame.id());
+  if (found == calls_.end()) return;  // The frame crossed the call's status on the way.
+  RelayedCall& call = *found->second;
+  if (frame.has_message()) call.stream().OnRequest(frame.message());
+  if (frame.half_close()) call.stream().OnHalfClose();
+  if (frame.cancel() || call.finished()) calls_.erase(found);
+}
+
+gateway::v1::ServerFrame& RelayStream::AddFrame(uint32_t id) {
+  if (batch_.frames_size() >= kMaxBatchFrames) Flush();
+  if (batch_.frames().empty()) flush_.SetAfterDueTimers();
+  gateway::v1::ServerFrame& frame = *batch_.add_frames();
+  frame.set_id(id);
+  return frame;
+}
+
+void RelayStream::AddStatus(uint32_t id, const absl::Status& status) {
+  gateway::v1::Status& proto = *AddFrame(id).mutable_status();
+  proto.set_code(status.raw_code());
+  proto.set_message(std::string(status.message()));
+}
+
+void RelayStream::Flush() {
+  responder_.Send(batch_);
+  batch_.Clear();
+  flush_.SetAfter(kHeartbeat);
+}
+
+}  // namespace gridworks::grid

@@ -1,0 +1,32 @@
+#include "services/grid/adapter/grid_service.h"
+#include "services/platform/base/program.h"
+#include "services/platform/grpc/serve.h"
+
+namespace gridworks::grid {
+namespace {
+
+constexpr ProgramInfo kInfo = {
+    .name = "gridworks-grid",
+    .summary = "Serves gridworks.grid.v1.GridService: grids, their codes and their seals.",
+    .settings = R"(
+  GRIDWORKS_PORT           The gRPC port (8081)
+  GRIDWORKS_SEAL_KEYS      The keys that seal grids; required
+)"};
+
+absl::Status Run(const Settings& settings) {
+  ASSIGN_OR_RETURN(KeyRing seal_keys, KeyRing::FromSetting(settings, "SEAL_KEYS"));
+
+  MainLoop loop;
+  Metrics metrics;
+  SecureRandom random;
+  GridSource source(loop, random, std::move(seal_keys), metrics);
+  GridService service(source);
+  return rpc::Serve(settings, /*default_port=*/8081, loop, metrics, service.Routes());
+}
+
+}  // namespace
+}  // namespace gridworks::grid
+
+int main(int argc, char** argv) {
+  return gridworks::RunProgram(argc, argv, gridworks::grid::kInfo, gridworks::grid::Run);
+}

@@ -1,0 +1,32 @@
+#include "services/grid/rules/bias.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "services/platform/base/text.h"
+
+namespace gridworks::grid {
+
+absl::StatusOr<Bias> Bias::Parse(absl::string_view text) {
+  if (!IsUtf8(text)) return absl::InvalidArgumentError("The bias must be valid UTF-8.");
+  const std::u32string characters = *DecodeUtf8(absl::AsciiStrToLower(Compose(Trim(text))));
+  if (characters.empty()) return Bias();
+  if (characters.size() > 1) {
+    return absl::InvalidArgumentError(absl::StrCat("The bias must be one character, and this is ",
+                                                   characters.size(), " code points."));
+  }
+  if (!IsVisible(characters.front())) {
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "The bias must be a letter, digit, punctuation mark or symbol, and U+%04X is not.",
+        static_cast<uint32_t>(characters.front())));
+  }
+  return Bias(characters.front());
+}
+
+std::string Bias::ToString() const {
+  std::string text;
+  if (character_) AppendUtf8(*character_, text);
+  return text;
+}
+
+}  // namespace gridworks::grid

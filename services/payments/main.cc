@@ -1,0 +1,40 @@
+#include "services/payments/adapter/payment_service.h"
+#include "services/payments/store/payment_store.h"
+#include "services/platform/base/program.h"
+#include "services/platform/grpc/connect.h"
+#include "services/platform/grpc/serve.h"
+
+namespace gridworks::payments {
+namespace {
+
+constexpr ProgramInfo kInfo = {
+    .name = "gridworks-payments",
+    .summary = "Serves gridworks.payments.v1.PaymentService: payments, each with its grid.",
+    .settings = R"(
+  GRIDWORKS_PORT           The gRPC port (8083)
+  GRIDWORKS_TOKEN_KEYS     The keys that sign bearer tokens; required
+  GRIDWORKS_DATABASE_URL   PostgreSQL; required
+  GRIDWORKS_DATABASE_POOL_SIZE
+                           Connections to it (8)
+  GRIDWORKS_GRID_ADDR      The grid service, which checks seals (127.0.0.1:8081)
+)"};
+
+absl::Status Run(const Settings& settings) {
+  ASSIGN_OR_RETURN(KeyRing token_keys, KeyRing::FromSetting(settings, "TOKEN_KEYS"));
+  ASSIGN_OR_RETURN(auto database_options, postgres::DatabaseOptions::FromSettings(settings));
+
+  MainLoop loop;
+  Metrics metrics;
+  ASSIGN_OR_RETURN(const auto grid, rpc::Connect(loop, settings, "GRID_ADDR", "127.0.0.1:8081"));
+  postgres::Database database(loop, metrics, std::move(database_options),
+                              {.name = "payments", .migrations = Migrations()});
+  PaymentService service(database, *grid, std::move(token_keys), metrics);
+  return rpc::Serve(settings, /*default_port=*/8083, loop, metrics, service.Routes());
+}
+
+}  // namespace
+}  // namespace gridworks::payments
+
+int main(int argc, char** argv) {
+  return gridworks::RunProgram(argc, argv, gridworks::payments::kInfo, gridworks::payments::Run);
+}

@@ -1,0 +1,96 @@
+#include "services/platform/grpc/client_call.h"
+
+#include <utility>
+
+#include "services/platform/grpc/library.h"
+#include "services/platform/rpc/call_metrics.h"
+
+namespace gridworks::rpc {
+namespace {
+
+// What a queued message takes beyond its bytes, so that empty ones count against the limit too.
+constexpr size_t kMessageOverhead = 64;
+
+}  // namespace
+
+void ClientCall::Start(grpc::GenericStub& stub, const CallOptions& options) {
+  self_ = shared_from_this();
+  path_ = "/" + MethodName(*options.method);
+  backlog_room_ = options.max_backlog_bytes;
+  one_request_ = !options.method->client_streaming();
+  if (!options.request_id.empty()) context_.AddMetadata(kRequestIdHeader, options.request_id);
+  if (!options.authorization.empty()) context_.AddMetadata("authorization", options.authorization);
+  if (options.timeout) context_.set_deadline(std::chrono::system_clock::now() + *options.timeout);
+  stub.PrepareBidiStreamingCall(&context_, path_, {}, this);
+  AddHold();
+  StartRead(&incoming_);
+  StartCall();
+}
+
+void ClientCall::Send(std::string bytes) {
+  if (!holding_ || half_close_wanted_) return;
+  if (bytes.size() + kMessageOverhead > backlog_room_) {
+    own_status_ = absl::ResourceExhaustedError("requests come faster than the service takes them");
+    context_.TryCancel();
+    return LetGo();
+  }
+  backlog_room_ -= bytes.size() + kMessageOverhead;
+  backlog_.push_back(std::move(bytes));
+  WriteNext();
+}
+
+void ClientCall::HalfClose() {
+  half_close_wanted_ = true;
+  WriteNext();
+}
+
+void ClientCall::Detach() {
+  observer_ = nullptr;
+  context_.TryCancel();
+  LetGo();
+}
+
+void ClientCall::WriteNext() {
+  if (!holding_ || !may_write_) return;
+  if (!backlog_.empty()) {
+    may_write_ = false;
+    outgoing_ = ToBuffer(backlog_.front());
+    backlog_room_ += backlog_.front().size() + kMessageOverhead;
+    backlog_.pop_front();
+    one_request_ ? StartWriteLast(&outgoing_, {}) : StartWrite(&outgoing_);
+  } else if (half_close_wanted_) {
+    may_write_ = false;
+    StartWritesDone();
+  }
+}
+
+void ClientCall::LetGo() {
+  if (std::exchange(holding_, false)) RemoveHold();
+}
+
+void ClientCall::OnReadDone(bool ok) {
+  loop_.Post([this, self = self_, ok] {
+    if (!ok || !holding_) return LetGo();
+    const std::string bytes = FromBuffer(incoming_);
+    StartRead(&incoming_);
+    observer_->OnMessage(bytes);
+  });
+}
+
+void ClientCall::OnWriteDone(bool ok) {
+  if (!ok || one_request_) return;
+  loop_.Post([this, self = self_] {
+    may_write_ = true;
+    WriteNext();
+  });
+}
+
+void ClientCall::OnDone(const grpc::Status& status) {
+  const std::function<void()> on_done = std::move(on_done_);
+  loop_.Post([this, self = std::move(self_), status = FromGrpc(status)] {
+    if (observer_ != nullptr) observer_->OnStatus(own_status_.value_or(status));
+  });
+  on_done();
+}
+
+}  // namespace gridworks::rpc

@@ -1,0 +1,146 @@
+#include "services/platform/grpc/server_call.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "services/platform/grpc/library.h"
+
+namespace gridworks::rpc {
+namespace {
+
+// About 1 GB of calls at 20 KB each. Browsers' grid streams are relayed, and do not count.
+constexpr size_t kMaxCalls = 50'000;
+
+// Keeps a token with an absurd expiry from overflowing the clock.
+constexpr absl::Duration kLongestStream = absl::Hours(24 * 365);
+
+}  // namespace
+
+ServerCall* ServerCall::Accept(ServerState& server, const Router::Route& route,
+                               grpc::CallbackServerContext& context) {
+  auto* call = new ServerCall(server, route, context);
+  server.loop.Post([call] { call->Begin(); });
+  return call;
+}
+
+ServerCall::ServerCall(ServerState& server, const Router::Route& route,
+                       grpc::CallbackServerContext& context)
+    : server_(server),
+      route_(route),
+      context_(context),
+      start_time_(server.loop.Now()),
+      token_expiry_(server.loop, [this] { Finish(auth::TokenExpired()); }) {}
+
+void ServerCall::Begin() {
+  const std::shared_ptr<ServerCall> self(this);
+  server_.calls.emplace(this, self);
+  server_.metrics.Opened();
+  request_id_ = RequestId(Header(kRequestIdHeader));
+  if (server_.calls.size() > kMaxCalls) {
+    return Finish(absl::ResourceExhaustedError("the server has too many calls open; try again"));
+  }
+  const absl::Time now = server_.loop.WallTime();
+  auto token = server_.router.Authenticate(Header("authorization"), now);
+  if (!token.ok()) return Finish(token.status());
+  if (*token && route_.method->server_streaming()) {
+    token_expiry_.SetAfter(
+        absl::ToChronoMilliseconds(std::min((*token)->expire_time - now, kLongestStream)));
+  }
+  handler_ = route_.open({.request_id = request_id_, .token = *std::move(token)}, self);
+  if (server_.draining) Drain();
+  Advance();
+}
+
+std::string ServerCall::Header(const char* name) const {
+  const auto found = context_.client_metadata().find(name);
+  if (found == context_.client_metadata().end()) return "";
+  return {found->second.data(), found->second.size()};
+}
+
+void ServerCall::Send(const google::protobuf::MessageLite& message) {
+  if (status_) return;
+  if (backlog_bytes_ > route_.max_backlog_bytes) {
+    // No status could overtake the write that is stuck, so the client sees a cancellation.
+    context_.TryCancel();
+    return Abandon(absl::ResourceExhaustedError("the client reads too slowly"));
+  }
+  backlog_bytes_ += backlog_.emplace_back(message.SerializeAsString()).size();
+  // A unary response waits for Finish(), to leave in one packet with its status.
+  if (route_.method->server_streaming()) Advance();
+}
+
+void ServerCall::SendLatest(const google::protobuf::MessageLite& message) {
+  if (status_) return;
+  if (replaceable_) {
+    backlog_bytes_ -= (*replaceable_)->size();
+    backlog_.erase(*replaceable_);
+    replaceable_.reset();
+  }
+  Send(message);
+  if (!backlog_.empty()) replaceable_ = std::prev(backlog_.end());
+}
+
+void ServerCall::Finish(absl::Status status) {
+  if (!status_) status_ = std::move(status);
+  Advance();
+}
+
+void ServerCall::Drain() {
+  if (!route_.method->server_streaming()) return;
+  Finish(absl::UnavailableError("the server is stopping; open the stream again"));
+}
+
+void ServerCall::Abandon(absl::Status status) {
+  backlog_.clear();
+  replaceable_.reset();
+  Finish(std::move(status));
+}
+
+void ServerCall::Advance() {
+  if (writing_ || finished_) return;
+  if (!backlog_.empty()) {
+    if (replaceable_ == backlog_.begin()) replaceable_.reset();
+    outgoing_ = ToBuffer(backlog_.front());
+    backlog_bytes_ -= backlog_.front().size();
+    backlog_.pop_front();
+    finished_ = backlog_.empty() && status_ && status_->ok();
+    writing_ = !finished_;
+    finished_ ? StartWriteAndFinish(&outgoing_, {}, grpc::Status::OK) : StartWrite(&outgoing_);
+  } else if (status_) {
+    finished_ = true;
+    Reactor::Finish(ToGrpc(*status_));
+  } else if (std::exchange(may_read_, false)) {
+    // Only with nothing left to write, so a client that does not read cannot pile up answers.
+    StartRead(&incoming_);
+  }
+}
+
+void ServerCall::OnReadDone(bool ok) {
+  server_.loop.Post([this, ok] {
+    if (status_) return;
+    if (!ok) return handler_->OnHalfClose();
+    handler_->OnRequest(FromBuffer(incoming_));
+    may_read_ = route_.method->client_streaming();
+    Advance();
+  });
+}
+
+void ServerCall::OnWriteDone(bool ok) {
+  server_.loop.Post([this, ok] {
+    writing_ = false;
+    ok ? Advance() : Abandon(absl::CancelledError());
+  });
+}
+
+void ServerCall::OnCancel() {
+  server_.loop.Post([this] { Abandon(absl::CancelledError()); });
+}
+
+void ServerCall::OnDone() {
+  server_.loop.Post([this] {
+    server_.metrics.Ended(*route_.method, request_id_, *status_, server_.loop.Now() - start_time_);
+    server_.calls.extract(this);
+  });
+}
+
+}  // namespace gridworks::rpc

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/byte_buffer.h>
+#include <grpcpp/support/server_callback.h>
+
+#include <list>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/container/flat_hash_map.h"
+#include "services/platform/loop/event_loop.h"
+#include "services/platform/rpc/call_metrics.h"
+#include "services/platform/rpc/router.h"
+
+namespace gridworks::rpc {
+
+class ServerCall;
+
+// What a server's calls share. For the loop's thread only.
+struct ServerState {
+  EventLoop& loop;
+  const Router& router;
+  CallMetrics metrics;
+  absl::flat_hash_map<ServerCall*, std::shared_ptr<ServerCall>> calls;
+  bool draining = false;
+};
+
+// One incoming call of any kind: on the wire, a unary call is a stream of one message each way.
+//
+// gRPC calls the On… methods from its own threads, at any time, and a cancellation can race a
+// timer that writes. So each only posts to the loop, where everything else happens in order.
+// OnDone is posted last, and frees the object.
+class ServerCall final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
+                         public Responder {
+ public:
+  // On one of gRPC's threads.
+  static ServerCall* Accept(ServerState& server, const Router::Route& route,
+                            grpc::CallbackServerContext& context);
+
+  void Send(const google::protobuf::MessageLite& message) override;
+  void SendLatest(const google::protobuf::MessageLite& message) override;
+  void Finish(absl::Status status) override;
+
+  // Ends the call if it is a stream, which would otherwise keep a stopping server waiting.
+  void Drain();
+
+ private:
+  using Reactor = grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>;
+
+  ServerCall(ServerState& server, const Router::Route& route, grpc::CallbackServerContext& context);
+
+  void OnReadDone(bool ok) override;
+  void OnWriteDone(bool ok) override;
+  void OnCancel() override;
+  void OnDone() override;
+
+  void Begin();
+  std::string Header(const char* name) const;
+  void Abandon(absl::Status status);
+  // Starts whichever of a write, a read and the finish is possible now.
+  void Advance();
+
+  ServerState& server_;
+  const Router::Route& route_;
+  grpc::CallbackServerContext& context_;
+  Instant start_time_;
+  std::string request_id_;
+
+  grpc::ByteBuffer incoming_;
+  grpc::ByteBuffer outgoing_;
+  std::list<std::string> backlog_;
+  std::optional<std::list<std::string>::iterator> replaceable_;
+  size_t backlog_bytes_ = 0;
+  bool may_read_ = true;
+  bool writing_ = false;
+  bool finished_ = false;
+  std::optional<absl::Status> status_;
+
+  Timer token_expiry_;
+  std::unique_ptr<Handler> handler_;
+};
+
+}  // namespace gridworks::rpc

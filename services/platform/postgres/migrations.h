@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "services/platform/postgres/connection.h"
+
+namespace gridworks::postgres {
+
+// One file of a program's migrations/ folder, which CMake's gridworks_migrations() builds in.
+struct Migration {
+  absl::string_view name;
+  absl::string_view sql;
+};
+
+// The tables that one program owns.
+struct Schema {
+  // A plain SQL identifier.
+  std::string name;
+  std::vector<Migration> migrations;
+};
+
+// Creates the schema, and applies the migrations that its table `migrations` does not list, each
+// in a transaction of its own. Replicas may do so at once. Migrations in the table that this
+// release does not know are a newer release's, and since they only add, they are no obstacle.
+absl::Status Migrate(Connection& connection, const Schema& schema);
+
+}  // namespace gridworks::postgres

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "google/protobuf/message.h"
+#include "services/platform/rpc/messages.h"
+
+// A call as its client sees it, in bytes. For the loop's thread only.
+
+namespace gridworks::rpc {
+
+// Hears a call's responses and then its one status: on the loop, never from inside a method of
+// the Call or Channel, and never after the Call is destroyed. It may destroy the Call as it hears.
+class CallObserver {
+ public:
+  virtual ~CallObserver() = default;
+
+  virtual void OnMessage(absl::string_view bytes) = 0;
+  virtual void OnStatus(const absl::Status& status) = 0;
+};
+
+// Destroying a call cancels it. It must not outlive its channel.
+class Call {
+ public:
+  virtual ~Call() = default;
+
+  virtual void Send(std::string bytes) = 0;
+  virtual void HalfClose() = 0;
+};
+
+struct CallOptions {
+  const google::protobuf::MethodDescriptor* method = nullptr;
+  std::string request_id;
+  std::string authorization;
+  std::optional<std::chrono::milliseconds> timeout;
+  // Requests that the server has not taken yet. Past this the call is RESOURCE_EXHAUSTED.
+  size_t max_backlog_bytes = size_t{128} << 10;
+};
+
+// A way to reach a service.
+class Channel {
+ public:
+  virtual ~Channel() = default;
+
+  virtual std::unique_ptr<Call> Start(const CallOptions& options, CallObserver& observer) = 0;
+};
+
+// Makes unary calls, and keeps them until they end. Destroying it cancels those that remain.
+class UnaryClient {
+ public:
+  explicit UnaryClient(Channel& channel);
+  ~UnaryClient();
+
+  // `options.method` follows from the type of the request.
+  template <typename Response>
+  void Invoke(const google::protobuf::Message& request, CallOptions options,
+              std::function<void(absl::StatusOr<Response>)> done) {
+    Start(request, std::move(options), [done = std::move(done)](absl::StatusOr<std::string> bytes) {
+      if (!bytes.ok()) return done(bytes.status());
+      Response response;
+      if (!response.ParseFromString(*bytes)) return done(absl::InternalError("bad response"));
+      done(std::move(response));
+    });
+  }
+
+ private:
+  using Done = std::function<void(absl::StatusOr<std::string>)>;
+  class Pending;
+
+  void Start(const google::protobuf::Message& request, CallOptions options, Done done);
+
+  Channel& channel_;
+  std::list<Pending> pending_;
+};
+
+}  // namespace gridworks::rpc

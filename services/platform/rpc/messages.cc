@@ -1,0 +1,97 @@
+#include "services/platform/rpc/messages.h"
+
+#include <optional>
+#include <stdexcept>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "google/protobuf/util/time_util.h"
+#include "services/platform/base/text.h"
+
+namespace gridworks::rpc {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+
+std::optional<std::string> FindBrokenText(const Message& message);
+
+// In the last value of `field`, which is where a failed parse stopped if it stopped in this field.
+std::optional<std::string> FindBrokenText(const Message& message, const FieldDescriptor& field) {
+  const google::protobuf::Reflection& reflection = *message.GetReflection();
+  const int last = field.is_repeated() ? reflection.FieldSize(message, &field) - 1 : 0;
+  if (field.type() == FieldDescriptor::TYPE_STRING) {
+    const std::string text = field.is_repeated()
+                                 ? reflection.GetRepeatedString(message, &field, last)
+                                 : reflection.GetString(message, &field);
+    if (!IsUtf8(text)) return field.name();
+  } else if (field.type() == FieldDescriptor::TYPE_MESSAGE) {
+    const Message& inner = field.is_repeated()
+                               ? reflection.GetRepeatedMessage(message, &field, last)
+                               : reflection.GetMessage(message, &field);
+    if (const auto path = FindBrokenText(inner)) return absl::StrCat(field.name(), ".", *path);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> FindBrokenText(const Message& message) {
+  std::vector<const FieldDescriptor*> fields;
+  message.GetReflection()->ListFields(message, &fields);
+  for (const FieldDescriptor* field : fields) {
+    if (auto path = FindBrokenText(message, *field)) return path;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+absl::Status ParseRequest(absl::string_view bytes, Message& request) {
+  if (request.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return absl::OkStatus();
+  if (const auto field = FindBrokenText(request)) return BadField(*field, "must be valid UTF-8");
+  return absl::InvalidArgumentError(absl::StrCat("the message is not a ", request.GetTypeName()));
+}
+
+const google::protobuf::MethodDescriptor& MethodTaking(
+    const google::protobuf::Descriptor& request) {
+  for (int s = 0; s < request.file()->service_count(); ++s) {
+    const google::protobuf::ServiceDescriptor& service = *request.file()->service(s);
+    for (int m = 0; m < service.method_count(); ++m) {
+      if (service.method(m)->input_type() == &request) return *service.method(m);
+    }
+  }
+  throw std::invalid_argument(absl::StrCat("no method takes ", request.full_name()));
+}
+
+std::string MethodName(const google::protobuf::MethodDescriptor& method) {
+  return absl::StrCat(method.service()->full_name(), "/", method.name());
+}
+
+google::protobuf::Timestamp ToProto(absl::Time time) {
+  const timespec parts = absl::ToTimespec(time);
+  google::protobuf::Timestamp proto;
+  proto.set_seconds(parts.tv_sec);
+  proto.set_nanos(static_cast<int32_t>(parts.tv_nsec));
+  return proto;
+}
+
+google::protobuf::Duration ToProto(absl::Duration duration) {
+  return google::protobuf::util::TimeUtil::NanosecondsToDuration(
+      absl::ToInt64Nanoseconds(duration));
+}
+
+absl::StatusOr<absl::Time> FromProto(const google::protobuf::Timestamp& time,
+                                     absl::string_view field) {
+  using google::protobuf::util::TimeUtil;
+  if (time.seconds() < TimeUtil::kTimestampMinSeconds ||
+      time.seconds() > TimeUtil::kTimestampMaxSeconds || time.nanos() < 0 ||
+      time.nanos() > 999'999'999) {
+    return BadField(field, "must be a time in the years 1 to 9999");
+  }
+  return absl::FromUnixSeconds(time.seconds()) + absl::Nanoseconds(time.nanos());
+}
+
+absl::Status BadField(absl::string_view field, absl::string_view complaint) {
+  return absl::InvalidArgumentError(absl::StrCat(field, ": ", complaint));
+}
+
+}  // namespace gridworks::rpc
