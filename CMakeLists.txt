@@ -12,6 +12,7 @@ add_subdirectory(services/platform)
 add_subdirectory(services/game)
 add_subdirectory(services/grid)
 add_subdirectory(services/payments)
+add_subdirectory(gateway)
 add_subdirectory(deploy/local/launcher)
 
 include(cmake/install.cmake)

@@ -1,0 +1,3 @@
+add_subdirectory(services/game)
+add_subdirectory(clients/loadgen)
+add_subdirectory(bench/baselines)

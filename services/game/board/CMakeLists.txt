@@ -1,0 +1,3 @@
+gridworks_library(game_board
+  SOURCES cell.cc fleet.cc waters.cc
+  PUBLIC platform_base)

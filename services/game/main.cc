@@ -1,0 +1,39 @@
+#include "services/game/adapter/game_service.h"
+#include "services/game/adapter/sweeper.h"
+#include "services/game/store/schema.h"
+#include "services/platform/base/program.h"
+#include "services/platform/grpc/serve.h"
+
+namespace gridworks::game {
+namespace {
+
+constexpr ProgramInfo kInfo = {
+    .name = "gridworks-game",
+    .summary = "Serves gridworks.game.v1.GameService: games of Sequence and Battleship.",
+    .settings = R"(
+  GRIDWORKS_PORT           The gRPC port (8082)
+  GRIDWORKS_TOKEN_KEYS     The keys that verify bearer tokens; required
+  GRIDWORKS_DATABASE_URL   The PostgreSQL database; required
+  GRIDWORKS_DATABASE_POOL_SIZE  Connections for queries (8)
+)"};
+
+absl::Status Run(const Settings& settings) {
+  ASSIGN_OR_RETURN(KeyRing token_keys, KeyRing::FromSetting(settings, "TOKEN_KEYS"));
+  ASSIGN_OR_RETURN(auto database_options, postgres::DatabaseOptions::FromSettings(settings));
+
+  MainLoop loop;
+  Metrics metrics;
+  postgres::Database database(loop, metrics, std::move(database_options),
+                              {.name = std::string(kSchemaName), .migrations = Migrations()});
+  Sweeper sweeper(loop, database);
+  Watches watches(loop, database, metrics);
+  GameService service(database, watches, std::move(token_keys));
+  return rpc::Serve(settings, /*default_port=*/8082, loop, metrics, service.Routes());
+}
+
+}  // namespace
+}  // namespace gridworks::game
+
+int main(int argc, char** argv) {
+  return gridworks::RunProgram(argc, argv, gridworks::game::kInfo, gridworks::game::Run);
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "services/game/rules/rules.h"
+
+namespace gridworks::game {
+
+// Ties a kind of game's rules to its names in the API and in storage.
+struct Kind {
+  v1::GameKind id;
+  v1::CreateGameRequest::KindCase requested_as;
+  stored::State::KindCase stored_as;
+  const Rules* rules;
+};
+
+absl::StatusOr<Kind> KindOf(const v1::CreateGameRequest& request);
+
+// Fails for a game that a later release made, of a kind that this one lacks.
+absl::StatusOr<Kind> KindOf(const stored::State& state);
+
+}  // namespace gridworks::game

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "services/game/rules/rules.h"
+
+namespace gridworks::game {
+
+// One fleet and a peg in any cell. A ship is sunk exactly while all its pegs are red.
+class MarkerBoardRules final : public Rules {
+ public:
+  absl::StatusOr<stored::State> Create(const v1::CreateGameRequest& request,
+                                       Random& random) const override;
+  absl::Status Play(const v1::PlayMoveRequest& move, const Turn& turn,
+                    stored::State& state) const override;
+  void Show(const stored::State& state, Seat viewer, absl::Time now, v1::Game& game) const override;
+};
+
+inline const MarkerBoardRules kMarkerBoardRules;
+
+}  // namespace gridworks::game

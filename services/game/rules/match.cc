@@ -1,0 +1,178 @@
+#include "services/game/rules/match.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "services/game/computer/players.h"
+#include "services/game/rules/match_progress.h"
+#include "services/game/rules/match_view.h"
+#include "services/game/rules/ships.h"
+#include "services/platform/base/status_macros.h"
+
+namespace gridworks::game {
+namespace {
+
+// Null unless `opponent` is a level of the computer.
+Player ComputerFor(int opponent) {
+  switch (opponent) {
+    case v1::OPPONENT_COMPUTER_EASY:
+      return FireAtRandom;
+    case v1::OPPONENT_COMPUTER_NORMAL:
+      return HuntAndTarget;
+    case v1::OPPONENT_COMPUTER_HARD:
+      return PlayTheOdds;
+    default:
+      return nullptr;
+  }
+}
+
+absl::StatusOr<stored::State> NewMatch(int opponent, Random& random) {
+  stored::State state;
+  stored::Match& match = *state.mutable_match();
+  match.set_opponent(opponent);
+  if (IsBetweenFriends(match)) return state;
+  if (ComputerFor(opponent) == nullptr) {
+    return absl::InvalidArgumentError(
+        "match.opponent must be OPPONENT_FRIEND, OPPONENT_COMPUTER_EASY, OPPONENT_COMPUTER_NORMAL "
+        "or OPPONENT_COMPUTER_HARD");
+  }
+  match.set_second_seat_taken(true);
+  ASSIGN_OR_RETURN(*match.mutable_second()->mutable_fleet(), ChooseFleet({}, random));
+  return state;
+}
+
+absl::Status CheckIsMatch(const stored::State& state) {
+  if (state.has_match()) return absl::OkStatus();
+  return absl::InvalidArgumentError("game_id must name a match, not another kind of game");
+}
+
+absl::Status CheckNotOver(const stored::Match& match) {
+  if (ProgressOf(match).phase != v1::Match::PHASE_OVER) return absl::OkStatus();
+  return absl::FailedPreconditionError("the match is over");
+}
+
+absl::Status CheckMayFire(const stored::Match& match, Seat seat) {
+  RETURN_IF_ERROR(CheckNotOver(match));
+  if (!SideOf(match, seat).has_fleet()) {
+    return absl::FailedPreconditionError("place your fleet first");
+  }
+  if (!SideOf(match, Other(seat)).has_fleet()) {
+    return absl::FailedPreconditionError("the other player has not placed a fleet yet");
+  }
+  if (ProgressOf(match).turn != seat) return absl::FailedPreconditionError("it is not your turn");
+  return absl::OkStatus();
+}
+
+absl::Status PlaceFleet(const v1::PlaceFleet& place, const Turn& turn, stored::Match& match) {
+  ASSIGN_OR_RETURN(stored::Fleet fleet, ChooseFleet(place.ships(), turn.random));
+  RETURN_IF_ERROR(CheckNotOver(match));
+  if (ProgressOf(match).phase != v1::Match::PHASE_PLACING) {
+    return absl::FailedPreconditionError("the match has begun, so the fleets can no longer move");
+  }
+  *MutableSideOf(match, turn.seat).mutable_fleet() = std::move(fleet);
+  return absl::OkStatus();
+}
+
+absl::Status Fire(const v1::Fire& fire, const Turn& turn, stored::Match& match) {
+  ASSIGN_OR_RETURN(const Cell cell, ParseCell("fire.cell", fire.cell()));
+  RETURN_IF_ERROR(CheckMayFire(match, turn.seat));
+  stored::Match::Side& target = MutableSideOf(match, Other(turn.seat));
+  if (Has(SightingsOf(target).fired, cell)) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("you have already fired at ", CellName(cell)));
+  }
+  target.add_shots(cell);
+
+  // The computer answers within the same move, so no crash can leave it to play.
+  const Player computer = ComputerFor(match.opponent());
+  if (computer != nullptr && ProgressOf(match).turn == v1::SEAT_SECOND) {
+    match.mutable_first()->add_shots(computer(SightingsOf(match.first()), turn.random));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Resign(Seat seat, stored::Match& match) {
+  RETURN_IF_ERROR(CheckNotOver(match));
+  MutableSideOf(match, seat).set_resigned(true);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<stored::State> MatchRules::Create(const v1::CreateGameRequest& request,
+                                                 Random& random) const {
+  return NewMatch(request.match().opponent(), random);
+}
+
+absl::Status MatchRules::Play(const v1::PlayMoveRequest& move, const Turn& turn,
+                              stored::State& state) const {
+  stored::Match& match = *state.mutable_match();
+  switch (move.move_case()) {
+    case v1::PlayMoveRequest::kPlaceFleet:
+      return PlaceFleet(move.place_fleet(), turn, match);
+    case v1::PlayMoveRequest::kFire:
+      return Fire(move.fire(), turn, match);
+    case v1::PlayMoveRequest::kResign:
+      return Resign(turn.seat, match);
+    default:
+      return NotAMoveOf("a match", "place_fleet, fire or resign", move);
+  }
+}
+
+void MatchRules::Show(const stored::State& state, Seat viewer, absl::Time /*now*/,
+                      v1::Game& game) const {
+  *game.mutable_match() = ViewMatch(state.match(), viewer);
+}
+
+bool MatchRules::AllowsSpectators(const stored::State& state) const {
+  return IsBetweenFriends(state.match());
+}
+
+void MatchRules::Leave(Seat seat, stored::State& state) const {
+  // A match that is already over keeps its result.
+  Resign(seat, *state.mutable_match()).IgnoreError();
+}
+
+absl::Status JoinMatch(stored::State& state) {
+  RETURN_IF_ERROR(CheckIsMatch(state));
+  if (state.match().second_seat_taken()) {
+    return absl::FailedPreconditionError("both seats of this match are taken, but you can watch");
+  }
+  RETURN_IF_ERROR(CheckNotOver(state.match()));
+  state.mutable_match()->set_second_seat_taken(true);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<stored::State> Rematch(const stored::State& finished, Seat asker, Random& random) {
+  RETURN_IF_ERROR(CheckIsMatch(finished));
+  const stored::Match& match = finished.match();
+  if (ProgressOf(match).phase != v1::Match::PHASE_OVER) {
+    return absl::FailedPreconditionError("the match is not over yet: finish it, or resign");
+  }
+  if (!match.second_seat_taken()) {
+    return absl::FailedPreconditionError("nobody joined this match: start a new one");
+  }
+  // A rematch seats the other player unasked. Without this, one could fill the other's list.
+  const stored::Match::Side& other = SideOf(match, Other(asker));
+  if (match.is_rematch() && !other.has_fleet() && !other.resigned()) {
+    return absl::FailedPreconditionError(
+        "the other player did not take up this rematch: start a new match, and send its link");
+  }
+  ASSIGN_OR_RETURN(stored::State next, NewMatch(match.opponent(), random));
+  next.mutable_match()->set_second_seat_taken(true);
+  next.mutable_match()->set_is_rematch(true);
+  return next;
+}
+
+absl::StatusOr<HeatMap> Hint(const stored::State& state) {
+  RETURN_IF_ERROR(CheckIsMatch(state));
+  if (IsBetweenFriends(state.match())) {
+    return absl::FailedPreconditionError("hints are only for matches against the computer");
+  }
+  RETURN_IF_ERROR(CheckMayFire(state.match(), v1::SEAT_FIRST));
+  const Sightings sightings = SightingsOf(state.match().second());
+  SeededRandom random(0);
+  return HitChances(WeighFleets(sightings, random), sightings.fired);
+}
+
+}  // namespace gridworks::game

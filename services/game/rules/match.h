@@ -1,0 +1,33 @@
+#pragma once
+
+#include "services/game/computer/odds.h"
+#include "services/game/rules/rules.h"
+
+namespace gridworks::game {
+
+// Battleship for two, who fire in turn. The second seat is a friend's or the computer's.
+class MatchRules final : public Rules {
+ public:
+  absl::StatusOr<stored::State> Create(const v1::CreateGameRequest& request,
+                                       Random& random) const override;
+  absl::Status Play(const v1::PlayMoveRequest& move, const Turn& turn,
+                    stored::State& state) const override;
+  void Show(const stored::State& state, Seat viewer, absl::Time now, v1::Game& game) const override;
+  bool AllowsSpectators(const stored::State& state) const override;
+  void Leave(Seat seat, stored::State& state) const override;
+};
+
+inline const MatchRules kMatchRules;
+
+// What only a match can do. Each of these refuses a game of another kind.
+
+// Marks the second seat as taken.
+absl::Status JoinMatch(stored::State& state);
+
+// The match that follows `finished`, with `asker` in its first seat and the second taken.
+absl::StatusOr<stored::State> Rematch(const stored::State& finished, Seat asker, Random& random);
+
+// The chance that each shot at the computer would hit. The same answers give the same hint.
+absl::StatusOr<HeatMap> Hint(const stored::State& state);
+
+}  // namespace gridworks::game

@@ -1,0 +1,43 @@
+#include "services/game/rules/match_progress.h"
+
+#include "services/game/rules/ships.h"
+
+namespace gridworks::game {
+
+Progress ProgressOf(const stored::Match& match) {
+  for (const Seat seat : {v1::SEAT_FIRST, v1::SEAT_SECOND}) {
+    const stored::Match::Side& side = SideOf(match, seat);
+    if (side.resigned() || SightingsOf(side).AllSunk()) {
+      return {
+          .phase = v1::Match::PHASE_OVER,
+          .winner = match.second_seat_taken() ? Other(seat) : v1::SEAT_UNSPECIFIED,
+          .ending = side.resigned() ? v1::Match::ENDING_RESIGNED : v1::Match::ENDING_FLEET_SUNK};
+    }
+  }
+  if (!match.first().has_fleet() || !match.second().has_fleet()) return {};
+  const bool even = match.first().shots_size() == match.second().shots_size();
+  return {.phase = v1::Match::PHASE_PLAYING, .turn = even ? v1::SEAT_FIRST : v1::SEAT_SECOND};
+}
+
+Sightings SightingsOf(const stored::Match::Side& side) {
+  if (!side.has_fleet()) return {};
+  Waters waters(LoadFleet(side.fleet()));
+  for (const Cell cell : side.shots()) waters.Fire(cell);
+  return waters.sightings();
+}
+
+bool IsBetweenFriends(const stored::Match& match) {
+  return match.opponent() == v1::OPPONENT_FRIEND;
+}
+
+Seat Other(Seat seat) { return seat == v1::SEAT_FIRST ? v1::SEAT_SECOND : v1::SEAT_FIRST; }
+
+const stored::Match::Side& SideOf(const stored::Match& match, Seat seat) {
+  return seat == v1::SEAT_FIRST ? match.first() : match.second();
+}
+
+stored::Match::Side& MutableSideOf(stored::Match& match, Seat seat) {
+  return seat == v1::SEAT_FIRST ? *match.mutable_first() : *match.mutable_second();
+}
+
+}  // namespace gridworks::game

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "services/game/store/record.h"
+#include "services/platform/postgres/connection.h"
+#include "services/platform/rpc/fields.h"
+
+// Reading and writing whole games. Writes belong in a transaction that has locked the game.
+//
+// Every transaction takes its locks in one order, so that none deadlock: games (by id), then
+// owners (by id), then the guests' total.
+
+namespace gridworks::game {
+
+absl::StatusOr<Record> ReadGame(postgres::Connection& db, const std::string& id);
+
+// Waits for other writers, and holds them off until the transaction ends.
+absl::StatusOr<Record> LockGame(postgres::Connection& db, const std::string& id);
+
+// Returns the new game's id. Seat a player in the same transaction.
+absl::StatusOr<std::string> InsertGame(postgres::Connection& db, const stored::State& state);
+
+// Writes the state as the next version, here and in `game`, and announces it.
+absl::Status SaveGame(postgres::Connection& db, Record& game);
+
+absl::Status EraseGame(postgres::Connection& db, const std::string& id);
+
+// Makes the game's watchers, on every replica, read it again after the commit.
+absl::Status Announce(postgres::Connection& db, const std::string& id);
+
+struct ListQuery {
+  auth::Owner owner;
+  // Every kind, if unspecified.
+  v1::GameKind kind = v1::GAME_KIND_UNSPECIFIED;
+  int page_size = 0;
+  std::optional<rpc::PageKey> after;
+};
+
+struct Page {
+  std::vector<Record> games;
+  // Nothing on the last page.
+  std::optional<rpc::PageKey> next;
+};
+
+absl::StatusOr<Page> ListGames(postgres::Connection& db, const ListQuery& query);
+
+}  // namespace gridworks::game

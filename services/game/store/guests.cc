@@ -1,0 +1,84 @@
+#include "services/game/store/guests.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "services/game/store/games_table.h"
+#include "services/game/store/limits.h"
+#include "services/game/store/schema.h"
+#include "services/game/store/seats.h"
+#include "services/game/store/transact.h"
+#include "services/platform/base/status_macros.h"
+
+namespace gridworks::game {
+namespace {
+
+// A batch holds the guests' total, and so keeps guests from starting games, while it runs.
+constexpr int kExpiryBatch = 50;
+
+constexpr absl::string_view kLockGamesOf = R"sql(
+  SELECT id FROM game.games JOIN game.players ON game_id = id WHERE owner = $1
+  ORDER BY id FOR UPDATE OF games
+)sql";
+
+// An adopted game is listed by its last move, so the one just played comes before the user's older
+// ones. Where both owners used one request id, it goes on meaning the user's game.
+constexpr absl::string_view kAdopt = R"sql(
+  WITH adopted AS (
+    UPDATE game.players AS guest
+    SET owner = $2,
+        list_time = greatest(list_time, (SELECT update_time FROM game.games WHERE id = game_id)),
+        request_id = nullif(request_id, (SELECT request_id FROM game.players
+                                         WHERE owner = $2 AND request_id = guest.request_id))
+    WHERE owner = $1 AND game_id = ANY ($3::uuid[])
+      AND NOT EXISTS (SELECT FROM game.players WHERE owner = $2 AND game_id = guest.game_id)
+    RETURNING game_id)
+  SELECT pg_notify($4, game_id::text) FROM adopted
+)sql";
+
+// No release judges a kind of game that it lacks the rules for.
+constexpr absl::string_view kLockIdleGames = R"sql(
+  SELECT id FROM game.games
+  WHERE update_time < now() - $1::interval AND kind <= $2
+    AND EXISTS (SELECT FROM game.players WHERE game_id = id AND is_guest)
+  LIMIT $3 FOR UPDATE SKIP LOCKED
+)sql";
+
+absl::Status UnseatGuests(postgres::Connection& db, const std::string& game_id) {
+  ASSIGN_OR_RETURN(Record game, ReadGame(db, game_id));
+  const std::map<Seat, auth::Owner> players = game.players;
+  for (const auto& [seat, player] : players) {
+    if (player.is_guest()) RETURN_IF_ERROR(LeaveSeat(db, game, seat));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<int> AdoptGames(postgres::Connection& db, const auth::Owner& guest,
+                               const auth::Owner& user) {
+  return Transact(db, [&]() -> absl::StatusOr<int> {
+    ASSIGN_OR_RETURN(const postgres::Rows locked, db.Query(kLockGamesOf, {guest.id()}));
+    if (locked.empty()) return 0;
+    std::vector<std::string> ids;
+    for (const postgres::Row& row : locked) ids.push_back(row.Text("id"));
+
+    RETURN_IF_ERROR(LockOwner(db, user));
+    ASSIGN_OR_RETURN(const postgres::Rows adopted,
+                     db.Query(kAdopt, {guest.id(), user.id(), ids, kChangesChannel}));
+    RETURN_IF_ERROR(CheckLimits(db, user));
+    return static_cast<int>(adopted.size());
+  });
+}
+
+absl::StatusOr<int> ExpireGuestGames(postgres::Connection& db) {
+  return Transact(db, [&]() -> absl::StatusOr<int> {
+    ASSIGN_OR_RETURN(const postgres::Rows idle,
+                     db.Query(kLockIdleGames, {kGuestGameLife, v1::GameKind_MAX, kExpiryBatch}));
+    for (const postgres::Row& row : idle) RETURN_IF_ERROR(UnseatGuests(db, row.Text("id")));
+    return static_cast<int>(idle.size());
+  });
+}
+
+}  // namespace gridworks::game

@@ -1,0 +1,68 @@
+#include "services/game/store/matches.h"
+
+#include <map>
+
+#include "services/game/rules/match.h"
+#include "services/game/rules/match_progress.h"
+#include "services/game/store/games_table.h"
+#include "services/game/store/play.h"
+#include "services/game/store/seats.h"
+#include "services/game/store/transact.h"
+#include "services/platform/base/status_macros.h"
+
+namespace gridworks::game {
+namespace {
+
+absl::StatusOr<std::string> InsertRematch(postgres::Connection& db, const Record& finished,
+                                          Seat asker, Random& random) {
+  ASSIGN_OR_RETURN(const stored::State state, Rematch(finished.state, asker, random));
+  if (IsBetweenFriends(state.match()) && !finished.players.contains(Other(asker))) {
+    return absl::FailedPreconditionError("the other player has left: start a new match");
+  }
+  // In the order in which owners are locked.
+  std::map<auth::Owner, Seat> seats;
+  for (const auto& [seat, player] : finished.players) {
+    seats.emplace(player, seat == asker ? v1::SEAT_FIRST : v1::SEAT_SECOND);
+  }
+  for (const auto& [player, seat] : seats) RETURN_IF_ERROR(LockOwner(db, player));
+  ASSIGN_OR_RETURN(std::string id, InsertGame(db, state));
+  for (const auto& [player, seat] : seats) RETURN_IF_ERROR(TakeSeat(db, id, seat, player));
+  return id;
+}
+
+}  // namespace
+
+absl::StatusOr<Record> JoinGame(postgres::Connection& db, const auth::Owner& owner,
+                                const std::string& game_id) {
+  return Transact(db, [&]() -> absl::StatusOr<Record> {
+    ASSIGN_OR_RETURN(Record game, LockGame(db, game_id));
+    ASSIGN_OR_RETURN(const Seat seat, game.SeatOf(owner));
+    if (seat != kSpectator && game.state.has_match()) return game;
+
+    RETURN_IF_ERROR(JoinMatch(game.state));
+    RETURN_IF_ERROR(LockOwner(db, owner));
+    RETURN_IF_ERROR(TakeSeat(db, game.id, v1::SEAT_SECOND, owner));
+    game.players.emplace(v1::SEAT_SECOND, owner);
+    RETURN_IF_ERROR(SaveGame(db, game));
+    return game;
+  });
+}
+
+absl::StatusOr<Record> RematchGame(postgres::Connection& db, const auth::Owner& owner,
+                                   const std::string& game_id, Random& random) {
+  return Transact(db, [&]() -> absl::StatusOr<Record> {
+    ASSIGN_OR_RETURN(Record finished, LockGame(db, game_id));
+    ASSIGN_OR_RETURN(const Seat seat, PlayersSeat(finished, owner));
+    if (const std::string& made = finished.state.match().rematch_game_id(); !made.empty()) {
+      absl::StatusOr<Record> rematch = ReadGame(db, made);
+      // One that has since been deleted is made again.
+      if (!absl::IsNotFound(rematch.status())) return rematch;
+    }
+    ASSIGN_OR_RETURN(const std::string id, InsertRematch(db, finished, seat, random));
+    finished.state.mutable_match()->set_rematch_game_id(id);
+    RETURN_IF_ERROR(SaveGame(db, finished));
+    return ReadGame(db, id);
+  });
+}
+
+}  // namespace gridworks::game

@@ -1,0 +1,62 @@
+#include "services/game/store/seats.h"
+
+#include "absl/strings/str_cat.h"
+#include "services/game/store/games_table.h"
+#include "services/game/store/limits.h"
+#include "services/platform/base/status_macros.h"
+
+namespace gridworks::game {
+namespace {
+
+constexpr absl::string_view kLockOwner =
+    "SELECT pg_advisory_xact_lock(hashtext('game.players'), hashtext($1))";
+
+constexpr absl::string_view kInsert = R"sql(
+  INSERT INTO game.players (game_id, seat, owner, request_id, request_digest)
+  VALUES ($1, $2, $3, $4, $5)
+)sql";
+
+constexpr absl::string_view kDelete = "DELETE FROM game.players WHERE game_id = $1 AND seat = $2";
+
+constexpr absl::string_view kCount = R"sql(
+  SELECT (SELECT count(*) FROM game.players WHERE owner = $1) AS owner_seats, guest_seats
+  FROM game.totals
+)sql";
+
+}  // namespace
+
+absl::Status LockOwner(postgres::Connection& db, const auth::Owner& owner) {
+  return db.Query(kLockOwner, {owner.id()}).status();
+}
+
+absl::Status TakeSeat(postgres::Connection& db, const std::string& game_id, Seat seat,
+                      const auth::Owner& owner, const std::optional<RequestKey>& request) {
+  RETURN_IF_ERROR(db.Query(kInsert, {game_id, seat, owner.id(),
+                                     request ? std::optional(request->id) : std::nullopt,
+                                     request ? std::optional(request->digest) : std::nullopt})
+                      .status());
+  return CheckLimits(db, owner);
+}
+
+absl::Status LeaveSeat(postgres::Connection& db, Record& game, Seat seat) {
+  game.players.erase(seat);
+  if (game.players.empty()) return EraseGame(db, game.id);
+  RETURN_IF_ERROR(db.Query(kDelete, {game.id, seat}).status());
+  game.rules->Leave(seat, game.state);
+  return SaveGame(db, game);
+}
+
+absl::Status CheckLimits(postgres::Connection& db, const auth::Owner& owner) {
+  ASSIGN_OR_RETURN(const postgres::Rows rows, db.Query(kCount, {owner.id()}));
+  if (rows.front().Integer("owner_seats") > kMaxGamesPerOwner) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("a player may have at most ", kMaxGamesPerOwner, " games: delete some first"));
+  }
+  if (owner.is_guest() && rows.front().Integer("guest_seats") > kMaxGuestGames) {
+    return absl::ResourceExhaustedError(absl::StrCat("guests have reached their shared limit of ",
+                                                     kMaxGuestGames, " games: sign in to play"));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace gridworks::game

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "services/game/store/record.h"
+#include "services/game/store/request_key.h"
+#include "services/platform/postgres/connection.h"
+
+// Who has which game, within the limits. All of it belongs in a transaction.
+
+namespace gridworks::game {
+
+// Holds off every other transaction that would give `owner` a game.
+absl::Status LockOwner(postgres::Connection& db, const auth::Owner& owner);
+
+// Seats an owner who is locked. `request` is the one that created the game.
+absl::Status TakeSeat(postgres::Connection& db, const std::string& game_id, Seat seat,
+                      const auth::Owner& owner,
+                      const std::optional<RequestKey>& request = std::nullopt);
+
+// Unseats a player of a locked game. The game goes with its last player.
+absl::Status LeaveSeat(postgres::Connection& db, Record& game, Seat seat);
+
+// RESOURCE_EXHAUSTED if the transaction has given `owner` too many games, and must roll back.
+absl::Status CheckLimits(postgres::Connection& db, const auth::Owner& owner);
+
+}  // namespace gridworks::game

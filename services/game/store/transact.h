@@ -1,0 +1,21 @@
+#pragma once
+
+#include <type_traits>
+
+#include "services/platform/base/status_macros.h"
+#include "services/platform/postgres/connection.h"
+
+namespace gridworks::game {
+
+// Runs `body`, which returns a StatusOr, as one transaction that commits unless that is an error.
+template <typename Body>
+std::invoke_result_t<Body&> Transact(postgres::Connection& db, Body body) {
+  std::invoke_result_t<Body&> result;
+  RETURN_IF_ERROR(db.InTransaction([&] {
+    result = body();
+    return result.status();
+  }));
+  return result;
+}
+
+}  // namespace gridworks::game

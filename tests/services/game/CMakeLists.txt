@@ -1,0 +1,7 @@
+gridworks_test(game_test
+  SOURCES board/cell_test.cc board/fleet_test.cc computer/computer_test.cc rules/kinds_test.cc
+          rules/marker_board_test.cc rules/match_test.cc rules/sequence_test.cc
+  LINK game_rules nlohmann_json::nlohmann_json)
+
+add_executable(gridworks-bot-bench "${PROJECT_SOURCE_DIR}/tests/bench/bot_bench.cc")
+target_link_libraries(gridworks-bot-bench PRIVATE game_computer absl::flags absl::flags_parse)

@@ -1,0 +1,63 @@
+#include <map>
+#include <string>
+
+#include "rapidcheck/gtest.h"
+#include "tests/services/game/rules/table.h"
+
+namespace gridworks::game {
+namespace {
+
+std::string CycleText(const std::string& cell) { return "cycle { cell: '" + cell + "' }"; }
+
+TEST(MarkerBoardTest, AShipIsSunkExactlyWhileAllItsPegsAreRed) {
+  Table table("marker_board {" + ShipsText(StackedFleet()) + "}");
+  const auto sunk_after = [&](const std::string& cell) {
+    EXPECT_TRUE(table.Play(CycleText(cell)).ok());
+    return table.View().marker_board().ships(4).sunk();
+  };
+  EXPECT_FALSE(sunk_after("E1"));
+  EXPECT_TRUE(sunk_after("E2"));
+  EXPECT_FALSE(sunk_after("E1"));
+  EXPECT_EQ(table.View().marker_board().rows(4), "WR........");
+}
+
+RC_GTEST_PROP(MarkerBoardTest, AgreesWithCountingClicks, (uint64_t seed)) {
+  SeededRandom random(seed);
+  Fleet fleet = RandomFleet(random);
+  Table table("marker_board {" + ShipsText(fleet) + "}");
+  std::map<Cell, int> clicks;
+  for (int step = 0; step < 40; ++step) {
+    const int action = random.Below(40);
+    if (action < 2) {
+      if (action == 1) fleet = RandomFleet(random);
+      const std::string move = action == 0 ? "reset {}" : "place_fleet {" + ShipsText(fleet) + "}";
+      RC_ASSERT(table.Play(move).ok());
+      clicks.clear();
+    } else {
+      // Mostly on ships, so that some sink.
+      const Placement& ship = fleet[random.Below(kShipCount)];
+      const Cell cell = action < 10 ? random.Below(100) : ship.cell(random.Below(ship.length));
+      RC_ASSERT(table.Play(CycleText(CellName(cell))).ok());
+      ++clicks[cell];
+    }
+
+    const v1::MarkerBoard view = table.View().marker_board();
+    std::string pegs;
+    std::string expected;
+    for (const std::string& row : view.rows()) pegs += row;
+    for (Cell cell = 0; cell < kCellCount; ++cell) expected += ".RW"[clicks[cell] % 3];
+    RC_ASSERT(pegs == expected);
+    for (int ship = 0; ship < kShipCount; ++ship) {
+      bool sunk = true;
+      for (int i = 0; i < fleet[ship].length; ++i) {
+        RC_ASSERT(view.ships(ship).cells(i) == CellName(fleet[ship].cell(i)));
+        sunk = sunk && expected[fleet[ship].cell(i)] == 'R';
+      }
+      RC_ASSERT(view.ships(ship).has_sunk());
+      RC_ASSERT(view.ships(ship).sunk() == sunk);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gridworks::game
