@@ -97,7 +97,11 @@ export class Stack implements AsyncDisposable {
   async databaseReady(): Promise<void> {
     await Promise.all(
       this.running.map((program) =>
-        until(`${program.name} to reach the database`, () => usesDatabase(program)),
+        until(`${program.name} to reach the database`, () => usesDatabase(program)).catch(
+          (cause: unknown) => {
+            throw new Error(`${program.name}'s log:\n${program.output.slice(-2000)}`, { cause });
+          },
+        ),
       ),
     );
   }

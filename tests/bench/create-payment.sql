@@ -1,0 +1,12 @@
+-- For pgbench: the two statements that the payments service runs for a CreatePayment with a
+-- request_id. The table's trigger adds the NOTIFY.
+\set request random(1000000000000000000, 9000000000000000000)
+SELECT * FROM payments.payments WHERE owner = :client_id AND request_id = :request;
+INSERT INTO payments.payments (
+  owner, request_id, request_fingerprint, name, search_key, amount, currency_code,
+  grid_rows, grid_code, grid_time, grid_bias, grid_seal)
+VALUES (
+  :client_id, :request, repeat('f', 43), 'Monthly rent', 'monthly rent', 1250.00, 'USD',
+  repeat('g', 109), '79', now(), '', repeat('s', 43))
+ON CONFLICT (owner, request_id) DO NOTHING
+RETURNING *;

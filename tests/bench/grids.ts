@@ -1,0 +1,103 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
+
+import { ROOT } from "../support/paths.ts";
+import { type Contender, CONTENDERS } from "./contenders.ts";
+import { kilobytesEach, loadgen, microsecondsEach, type Report } from "./loadgen.ts";
+import { plot } from "./plot.ts";
+import { compare, figure, none, type Row } from "./table.ts";
+
+const PLOT = "build/bench/grid-cost.svg";
+
+// Keeps each process under a limit of 20,000 descriptors, and each address pair to half its ports.
+const CROWD = { processes: 4, browsersEach: 12_500 };
+
+async function measure({ name, encoding, start }: Contender, clients: number): Promise<Report> {
+  await using servers = await start(1);
+  // A ramp of whole periods spreads the browsers evenly over the 2 s.
+  const flags = { url: servers.urls[0]!, pids: servers.pids, encoding, clients, ramp: "4s" };
+  const report = await loadgen("grids", flags);
+  const cost = `${figure(microsecondsEach(report))} µs, ${figure(kilobytesEach(report))} KB`;
+  console.error(`  ${name}, ${clients} browsers: ${cost}, p99 ${report.delayMs.p99} ms late`);
+  return report;
+}
+
+/** What a delivered grid costs. The gateway and the grid service count together. */
+export async function grids(): Promise<Row[]> {
+  type Key = keyof typeof CONTENDERS;
+  const keys = Object.keys(CONTENDERS) as Key[];
+  const reports = {} as Record<Key, Report>;
+  for (const key of keys) reports[key] = await measure(CONTENDERS[key], 10_000);
+  const few = await measure(CONTENDERS.binary, 1000);
+
+  const cpu = (key: Key): [string, number] => [
+    CONTENDERS[key].name,
+    microsecondsEach(reports[key]),
+  ];
+  const memory = (key: Key): [string, number] => [
+    CONTENDERS[key].name,
+    kilobytesEach(reports[key]),
+  ];
+  mkdirSync(path.dirname(path.join(ROOT, PLOT)), { recursive: true });
+  writeFileSync(
+    path.join(ROOT, PLOT),
+    plot([
+      { title: "CPU per delivered grid, µs", bars: keys.map(cpu) },
+      { title: "Memory per browser, KB", bars: keys.map(memory) },
+    ]),
+  );
+  console.error(`  Drew ${PLOT}`);
+
+  const perGrid = (encoding: "binary" | "json", against: [string, number], atMost?: number) =>
+    compare(
+      `CPU per grid, ${encoding === "json" ? "JSON" : encoding}`,
+      "µs",
+      microsecondsEach(reports[encoding]),
+      against,
+      atMost === undefined ? undefined : { atMost },
+    );
+  const perBrowser = (against: [string, number], atMost?: number) =>
+    compare(
+      "Memory per browser",
+      "KB",
+      kilobytesEach(reports.binary),
+      against,
+      atMost === undefined ? undefined : { atMost },
+    );
+  return [
+    perGrid("binary", cpu("ws"), 0.5),
+    perGrid("binary", cpu("floor"), 2),
+    perGrid("binary", cpu("socketIo")),
+    perGrid("binary", cpu("unrelayed")),
+    perGrid("binary", ["at 1,000 browsers", microsecondsEach(few)], 1),
+    perGrid("json", cpu("ws"), 0.75),
+    perBrowser(memory("ws"), 1),
+    perBrowser(memory("socketIo")),
+    perBrowser(memory("unrelayed")),
+    perBrowser(["at 1,000 browsers", kilobytesEach(few)], 1),
+    none("Grids lost, 10,000 browsers", reports.binary.lostGrids + reports.json.lostGrids),
+  ];
+}
+
+/** 50,000 browsers. Lateness is that of the load generator which saw the worst. */
+export async function crowd(): Promise<Row[]> {
+  async function serve({ name, encoding, start }: Contender) {
+    await using servers = await start(CROWD.processes);
+    const flags = { encoding, clients: CROWD.browsersEach, ramp: "16s", margin: "4s" };
+    const reports = await Promise.all(
+      servers.urls.map((url) => loadgen("grids", { url, ...flags })),
+    );
+    const lost = reports.reduce((sum, report) => sum + report.lostGrids, 0);
+    const p99 = Math.max(...reports.map((report) => report.delayMs.p99));
+    console.error(`  ${name}: ${lost} lost, p99 ${p99} ms late`);
+    return { lost, p99 };
+  }
+  const ours = await serve(CONTENDERS.binary);
+  const theirs = await serve(CONTENDERS.ws);
+  return [
+    none("Grids lost, 50,000 browsers", ours.lost, `Node ws: ${theirs.lost}`),
+    compare("p99 lateness, 50,000 browsers", "ms", ours.p99, ["Node ws", theirs.p99], {
+      atMost: 1,
+    }),
+  ];
+}
