@@ -1,0 +1,125 @@
+#include "gateway/auth/auth_routes.h"
+
+#include "gateway/http/await.h"
+#include "gateway/http/json.h"
+#include "services/platform/auth/token.h"
+#include "services/platform/base/log.h"
+#include "services/platform/base/random.h"
+
+namespace gridworks::gateway {
+namespace {
+
+using http::Request;
+using http::Response;
+using nlohmann::json;
+
+// Nothing can revoke it.
+constexpr absl::Duration kScriptTokenLifetime = absl::Hours(1);
+
+Response BackToLogin(const std::string& error, const std::string& return_to) {
+  return Response::Redirect("/login?" +
+                            http::Form({{"error", error}, {"return_to", return_to}}).Encode());
+}
+
+Response Unavailable(const absl::Status& status) { return http::JsonError(503, status.message()); }
+
+json Describe(const std::optional<User>& user) {
+  if (!user) return nullptr;
+  return {
+      {"login", user->login}, {"name", user->name}, {"githubId", std::to_string(user->github_id)}};
+}
+
+}  // namespace
+
+AuthRoutes::AuthRoutes(EventLoop& loop, const AuthOptions& options, SignInStore& sign_ins,
+                       SocketAuth& sockets)
+    : loop_(loop),
+      token_keys_(options.token_keys),
+      cookies_(options),
+      github_(options),
+      sign_ins_(sign_ins),
+      sockets_(sockets) {}
+
+Task<Response> AuthRoutes::Login(const Request& request) {
+  Response response;
+  const std::string browser_secret = cookies_.KeepGuest(request, response);
+  const Attempt attempt = Attempt::Begin(token_keys_, browser_secret,
+                                         request.Query().Get("return_to"), loop_.WallTime());
+  response.status = 302;
+  co_return response.Add("Location", github_.AuthorizeUrl(attempt))
+      .Add("Cache-Control", "no-store");
+}
+
+Task<Response> AuthRoutes::Callback(const Request& request) {
+  const http::Form query = request.Query();
+  const std::optional<Attempt> attempt =
+      Attempt::Resume(token_keys_, cookies_.GuestSecret(request).value_or(""), query.Get("state"),
+                      loop_.WallTime());
+  if (!attempt) co_return BackToLogin("invalid_state", "/");
+  const std::string code = query.Get("code");
+  if (const std::string error = query.Get("error"); !error.empty() || code.empty()) {
+    co_return BackToLogin(GitHub::ErrorCode(error), attempt->return_to);
+  }
+
+  const absl::StatusOr<User> user = co_await github_.Identify(code, *attempt);
+  if (!user.ok()) co_return BackToLogin(std::string(user.status().message()), attempt->return_to);
+
+  const std::string secret = RandomHex(32);
+  const auto create = [&](auto done) {
+    sign_ins_.Create(Digest(secret), *user, Cookies::SessionHash(request), done);
+  };
+  const absl::Status created = co_await Await<absl::Status>(create);
+  if (!created.ok()) co_return BackToLogin("database_unavailable", attempt->return_to);
+
+  LogInfo("signed in", {{"user", sign_ins_.OwnerOf(*user).id()}});
+  Response response = Response::Redirect(attempt->return_to);
+  cookies_.StartSession(secret, response);
+  co_return response;
+}
+
+Task<Response> AuthRoutes::Me(const Request& request) {
+  const auto user = co_await CurrentUser(request);
+  if (!user.ok()) co_return Unavailable(user.status());
+  Response response = http::JsonResponse(200, {{"user", Describe(*user)}});
+  // Only if there is none: a slow answer must not bring back the guest that a sign-out replaced.
+  if (!cookies_.Guest(request)) cookies_.KeepGuest(request, response);
+  co_return response;
+}
+
+Task<Response> AuthRoutes::Logout(const Request& request) {
+  Response response;
+  response.status = 204;
+  const std::optional<std::string> hash = Cookies::SessionHash(request);
+  if (!hash) co_return response;
+  const auto remove = [&](auto done) { sign_ins_.Delete(*hash, done); };
+  const absl::Status removed = co_await Await<absl::Status>(remove);
+  if (!removed.ok()) co_return Unavailable(removed);
+  sockets_.Recheck(*hash);
+  cookies_.EndSession(response);
+  co_return response;
+}
+
+Task<Response> AuthRoutes::Token(const Request& request) {
+  const auto user = co_await CurrentUser(request);
+  if (!user.ok()) co_return Unavailable(user.status());
+  if (!user->has_value()) co_return http::JsonError(401, "Sign in to get a token.");
+  const auth::Caller caller{.owner = sign_ins_.OwnerOf(**user),
+                            .guest = cookies_.Guest(request),
+                            .expire_time = loop_.WallTime() + kScriptTokenLifetime};
+  const json body = {{"token", auth::MintToken(token_keys_, caller)},
+                     {"expireTime", absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", caller.expire_time,
+                                                     absl::UTCTimeZone())}};
+  co_return http::JsonResponse(200, body);
+}
+
+Task<absl::StatusOr<std::optional<User>>> AuthRoutes::CurrentUser(const Request& request) {
+  const std::optional<std::string> hash = Cookies::SessionHash(request);
+  if (!hash) co_return std::nullopt;
+  const auto find = [&](auto done) { sign_ins_.Find({*hash}, done); };
+  const auto users = co_await Await<absl::StatusOr<SignInStore::Users>>(find);
+  if (!users.ok()) co_return users.status();
+  if (users->empty()) co_return std::nullopt;
+  co_return users->begin()->second;
+}
+
+}  // namespace gridworks::gateway

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "gateway/auth/cookies.h"
+#include "gateway/auth/github.h"
+#include "gateway/auth/options.h"
+#include "gateway/auth/sign_in_store.h"
+#include "gateway/auth/socket_auth.h"
+#include "gateway/http/message.h"
+#include "gateway/http/task.h"
+#include "services/platform/loop/event_loop.h"
+
+namespace gridworks::gateway {
+
+// The routes under /auth/. The caller has checked the method and the Origin.
+class AuthRoutes {
+ public:
+  AuthRoutes(EventLoop& loop, const AuthOptions& options, SignInStore& sign_ins,
+             SocketAuth& sockets);
+
+  Task<http::Response> Login(const http::Request& request);
+  Task<http::Response> Callback(const http::Request& request);
+  Task<http::Response> Me(const http::Request& request);
+  Task<http::Response> Logout(const http::Request& request);
+  Task<http::Response> Token(const http::Request& request);
+
+  // Nothing if the browser is signed out; an error if the database cannot say.
+  Task<absl::StatusOr<std::optional<User>>> CurrentUser(const http::Request& request);
+
+ private:
+  EventLoop& loop_;
+  KeyRing token_keys_;
+  Cookies cookies_;
+  GitHub github_;
+  SignInStore& sign_ins_;
+  SocketAuth& sockets_;
+};
+
+}  // namespace gridworks::gateway

@@ -1,0 +1,61 @@
+#include "gateway/auth/options.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "services/platform/auth/stand_in.h"
+#include "services/platform/base/status_macros.h"
+
+namespace gridworks::gateway {
+namespace {
+
+std::string LocalUrl(int port) { return absl::StrCat("http://127.0.0.1:", port); }
+
+absl::StatusOr<GitHubApp> ReadApp(const Settings& settings, int port) {
+  ASSIGN_OR_RETURN(const bool own_app,
+                   settings.AllOrNone({"GITHUB_CLIENT_ID", "GITHUB_CLIENT_SECRET"}));
+  GitHubApp app;
+  app.client_id = settings.Text("GITHUB_CLIENT_ID", auth::kStandInClientId);
+  app.client_secret = settings.Text("GITHUB_CLIENT_SECRET", auth::kStandInClientSecret);
+  app.is_stand_in = app.client_id == auth::kStandInClientId;
+  ASSIGN_OR_RETURN(app.url,
+                   WebAddress::FromSetting(
+                       settings, "GITHUB_URL",
+                       own_app ? "https://github.com" : LocalUrl(port + auth::kStandInPortOffset)));
+  // GitHub Enterprise Server keeps its API under /api/v3, and so does the stand-in.
+  ASSIGN_OR_RETURN(app.api_url, WebAddress::FromSetting(settings, "GITHUB_API_URL",
+                                                        app.url.host == "github.com"
+                                                            ? "https://api.github.com"
+                                                            : app.url.Url() + "/api/v3"));
+  ASSIGN_OR_RETURN(app.browser_url,
+                   WebAddress::FromSetting(settings, "GITHUB_BROWSER_URL", app.url.Url()));
+  return app;
+}
+
+absl::StatusOr<WebAddress> PublicUrl(const Settings& settings, int port) {
+  ASSIGN_OR_RETURN(WebAddress url, WebAddress::FromSetting(settings, "PUBLIC_URL", LocalUrl(port)));
+  if (!url.path.empty()) return BadSetting("PUBLIC_URL", "must have no path");
+  return url;
+}
+
+}  // namespace
+
+absl::StatusOr<AuthOptions> AuthOptions::FromSettings(const Settings& settings, int port) {
+  ASSIGN_OR_RETURN(WebAddress public_url, PublicUrl(settings, port));
+  ASSIGN_OR_RETURN(GitHubApp github, ReadApp(settings, port));
+  ASSIGN_OR_RETURN(KeyRing token_keys, KeyRing::FromSetting(settings, "TOKEN_KEYS"));
+  if (github.is_stand_in && !public_url.IsLoopback()) {
+    return BadSetting("GITHUB_CLIENT_ID",
+                      "and GRIDWORKS_GITHUB_CLIENT_SECRET must be set when GRIDWORKS_PUBLIC_URL is "
+                      "not a loopback address, because the stand-in lets anyone be anyone");
+  }
+  // Or its users would pass for those of a real GitHub.
+  if (github.is_stand_in && !github.browser_url.IsLoopback()) {
+    return BadSetting("GITHUB_BROWSER_URL",
+                      "(by default GRIDWORKS_GITHUB_URL) must be a loopback address unless "
+                      "GRIDWORKS_GITHUB_CLIENT_ID and GRIDWORKS_GITHUB_CLIENT_SECRET are set");
+  }
+  return AuthOptions{std::move(public_url), std::move(github), std::move(token_keys)};
+}
+
+}  // namespace gridworks::gateway

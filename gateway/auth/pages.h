@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace gridworks::gateway {
+
+// Whether `path` is one of the web client's routes.
+bool IsPage(absl::string_view path);
+
+// `wanted` if it is a page of this site, with or without a query, and otherwise "/". Listing what
+// is allowed leaves no room for "//host", "/\host" and their like.
+std::string SafeReturnTo(absl::string_view wanted);
+
+}  // namespace gridworks::gateway

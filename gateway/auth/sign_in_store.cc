@@ -1,0 +1,76 @@
+#include "gateway/auth/sign_in_store.h"
+
+#include "services/platform/base/status_macros.h"
+
+namespace gridworks::gateway {
+namespace {
+
+constexpr absl::Duration kMaxIdle = absl::Hours(30 * 24);
+
+// Browsers, for one person. Past this the one least recently used is signed out.
+constexpr int kMaxSignInsPerUser = 100;
+
+constexpr absl::string_view kCreate = R"sql(
+  WITH swept AS (
+    DELETE FROM auth.sign_ins WHERE secret_hash = ANY (ARRAY(
+      SELECT $6::text
+      UNION ALL (SELECT secret_hash FROM auth.sign_ins
+                 WHERE use_time < now() - $7::interval LIMIT 1000)
+      UNION ALL (SELECT secret_hash FROM auth.sign_ins
+                 WHERE github_host = $2 AND github_id = $3 ORDER BY use_time DESC OFFSET $8))))
+  INSERT INTO auth.sign_ins (secret_hash, github_host, github_id, login, name)
+  VALUES ($1, $2, $3, $4, $5))sql";
+
+// Use is noted at most once an hour, so that a lookup is nearly always a plain read.
+constexpr absl::string_view kFind = R"sql(
+  WITH live AS (
+    SELECT * FROM auth.sign_ins
+    WHERE secret_hash = ANY ($1) AND github_host = $2 AND use_time >= now() - $3::interval
+  ), noted AS (
+    UPDATE auth.sign_ins SET use_time = now()
+    WHERE secret_hash IN (SELECT secret_hash FROM live WHERE use_time < now() - interval '1 hour'))
+  SELECT secret_hash, github_id, login, name FROM live)sql";
+
+constexpr absl::string_view kDelete = "DELETE FROM auth.sign_ins WHERE secret_hash = $1";
+
+}  // namespace
+
+void SignInStore::Create(const std::string& hash, const User& user,
+                         const std::optional<std::string>& replaces,
+                         std::function<void(absl::Status)> done) {
+  database_.Run(
+      [hash, user, replaces, host = github_host_](postgres::Connection& connection) {
+        return connection
+            .Query(kCreate, {hash, host, user.github_id, user.login, user.name, replaces, kMaxIdle,
+                             kMaxSignInsPerUser - 1})
+            .status();
+      },
+      std::move(done));
+}
+
+void SignInStore::Find(std::vector<std::string> hashes,
+                       std::function<void(absl::StatusOr<Users>)> done) {
+  database_.Run(
+      [hashes = std::move(hashes),
+       host = github_host_](postgres::Connection& connection) -> absl::StatusOr<Users> {
+        ASSIGN_OR_RETURN(const auto rows, connection.Query(kFind, {hashes, host, kMaxIdle}));
+        Users users;
+        for (const postgres::Row& row : rows) {
+          users[row.Text("secret_hash")] = {.github_id = row.Integer("github_id"),
+                                            .login = row.Text("login"),
+                                            .name = row.Text("name")};
+        }
+        return users;
+      },
+      std::move(done));
+}
+
+void SignInStore::Delete(const std::string& hash, std::function<void(absl::Status)> done) {
+  database_.Run(
+      [hash](postgres::Connection& connection) {
+        return connection.Query(kDelete, {hash}).status();
+      },
+      std::move(done));
+}
+
+}  // namespace gridworks::gateway

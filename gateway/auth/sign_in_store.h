@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "gateway/auth/user.h"
+#include "services/platform/auth/owner.h"
+#include "services/platform/postgres/database.h"
+
+namespace gridworks::gateway {
+
+std::vector<postgres::Migration> Migrations();
+
+// The table of sign-ins, each known by the hash of its cookie. Callbacks run on the loop.
+class SignInStore {
+ public:
+  using Users = std::map<std::string, User>;
+
+  // Sign-ins made at any other GitHub than `github_host` count as lapsed.
+  SignInStore(postgres::Database& database, std::string github_host)
+      : database_(database), github_host_(std::move(github_host)) {}
+
+  // Also removes the sign-in that it replaces in the browser, and any that have lapsed.
+  void Create(const std::string& hash, const User& user, const std::optional<std::string>& replaces,
+              std::function<void(absl::Status)> done);
+
+  // Those of `hashes` that are signed in. To be looked up counts as use.
+  void Find(std::vector<std::string> hashes, std::function<void(absl::StatusOr<Users>)> done);
+
+  void Delete(const std::string& hash, std::function<void(absl::Status)> done);
+
+  auth::Owner OwnerOf(const User& user) const {
+    return auth::Owner::User(github_host_, user.github_id);
+  }
+
+ private:
+  postgres::Database& database_;
+  std::string github_host_;
+};
+
+}  // namespace gridworks::gateway

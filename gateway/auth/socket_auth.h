@@ -1,0 +1,59 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "gateway/auth/cookies.h"
+#include "gateway/auth/options.h"
+#include "gateway/auth/sign_in_store.h"
+#include "gateway/bridge/bridge.h"
+#include "services/platform/loop/event_loop.h"
+
+namespace gridworks::gateway {
+
+// Gives each websocket its credentials, and closes those whose sign-in has ended.
+//
+// An upgrade never waits for the database, so grids flow while it is down. The sign-in is looked up
+// meanwhile; only calls that need it wait, and if the lookup fails they fail. A user is never taken
+// for a guest.
+class SocketAuth {
+ public:
+  // How soon a sign-out on another replica closes the sockets on this one.
+  static constexpr std::chrono::seconds kRecheckPeriod{10};
+
+  // Services end a stream when its token expires, and the client reopens it.
+  static constexpr absl::Duration kTokenLifetime = absl::Minutes(15);
+
+  using MakeCredentials = std::function<std::unique_ptr<Credentials>(http::WebSocket&)>;
+
+  SocketAuth(EventLoop& loop, const AuthOptions& options, SignInStore& sign_ins);
+
+  // For the socket that `upgrade` asks for. A bad bearer token is UNAUTHENTICATED.
+  absl::StatusOr<MakeCredentials> Admit(const http::Request& upgrade);
+
+  // Looks the sign-in up now, for the sockets that hold it.
+  void Recheck(const std::string& session_hash);
+
+ private:
+  class Browser;
+
+  void RecheckAll();
+  void LookUp();
+
+  EventLoop& loop_;
+  KeyRing token_keys_;
+  Cookies cookies_;
+  SignInStore& sign_ins_;
+  std::multimap<std::string, Browser*> browsers_;
+  // One query runs at a time and takes all that gathered meanwhile, however many sockets open.
+  std::set<std::string> to_look_up_;
+  bool looking_up_ = false;
+  Timer recheck_;
+};
+
+}  // namespace gridworks::gateway

@@ -1,0 +1,47 @@
+#include "gateway/bridge/codec.h"
+#include "services/platform/rpc/messages.h"
+
+namespace gridworks::gateway {
+namespace {
+
+class Binary final : public Codec {
+ public:
+  http::WebSocket::Type type() const override { return http::WebSocket::Type::kBinary; }
+
+  absl::Status DecodeFrame(absl::string_view bytes, v1::ClientFrame& frame) const override {
+    absl::Status status = rpc::ParseRequest(bytes, frame);
+    // Whatever was read from bytes that are not a frame is an accident.
+    if (!status.ok()) frame.Clear();
+    return status;
+  }
+
+  absl::StatusOr<std::string> DecodeMessage(const google::protobuf::Descriptor& /*type*/,
+                                            const std::string& message) const override {
+    return message;
+  }
+
+  std::string EncodeMessage(uint32_t id, const google::protobuf::Descriptor& /*type*/,
+                            absl::string_view bytes) const override {
+    v1::ServerFrame frame;
+    frame.set_id(id);
+    frame.set_message(bytes.data(), bytes.size());
+    return frame.SerializeAsString();
+  }
+
+  std::string EncodeStatus(uint32_t id, const absl::Status& status) const override {
+    v1::ServerFrame frame;
+    frame.set_id(id);
+    frame.mutable_status()->set_code(status.raw_code());
+    frame.mutable_status()->set_message(std::string(status.message()));
+    return frame.SerializeAsString();
+  }
+};
+
+}  // namespace
+
+const Codec& BinaryCodec() {
+  static const Binary codec;
+  return codec;
+}
+
+}  // namespace gridworks::gateway

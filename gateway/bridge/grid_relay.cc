@@ -1,0 +1,190 @@
+#include "gateway/bridge/grid_relay.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <unordered_map>
+#include <utility>
+
+#include "gridworks/grid/v1/grid.pb.h"
+#include "gridworks/grid/v1/relay.pb.h"
+#include "services/platform/rpc/call_metrics.h"
+
+namespace gridworks::gateway {
+namespace {
+
+// Well below the megabyte that a service accepts.
+constexpr size_t kMaxBatchBytes = size_t{256} << 10;
+constexpr size_t kFrameOverhead = 64;
+
+constexpr size_t kMaxBacklogBytes = size_t{32} << 20;
+
+}  // namespace
+
+class GridRelay::RelayedCall final : public rpc::Call {
+ public:
+  RelayedCall(Trunk& trunk, const rpc::CallOptions& options, rpc::CallObserver& observer);
+  ~RelayedCall() override;
+
+  void Send(std::string bytes) override;
+  void HalfClose() override;
+
+  void OnMessage(absl::string_view bytes) { observer_.OnMessage(bytes); }
+  void OnStatus(const absl::Status& status);
+
+ private:
+  Trunk* trunk_;  // Null once the call has ended.
+  rpc::CallObserver& observer_;
+  uint32_t id_;
+};
+
+class GridRelay::Trunk final : public rpc::CallObserver {
+ public:
+  explicit Trunk(GridRelay& relay)
+      : relay_(relay),
+        open_time_(relay.loop_.Now()),
+        flush_(relay.loop_, [this] { Flush(); }),
+        check_(relay.loop_, [this] { Check(); }),
+        stream_(relay.grid_.Start(
+            {.method = &rpc::MethodTaking(*grid::v1::RelayGridsRequest::descriptor()),
+             .request_id = rpc::RequestId(""),
+             .max_backlog_bytes = kMaxBacklogBytes},
+            *this)) {
+    check_.SetAfter(std::chrono::seconds(1));
+  }
+
+  Instant::duration age() const { return relay_.loop_.Now() - open_time_; }
+  size_t size() const { return calls_.size(); }
+
+  uint32_t Add(RelayedCall& call) {
+    calls_.emplace(++last_id_, &call);
+    return last_id_;
+  }
+
+  void Remove(uint32_t id) { calls_.erase(id); }
+
+  // A frame to fill in, which leaves with all the others of the timer's slot.
+  v1::ClientFrame& AddFrame(uint32_t id, size_t message_bytes = 0) {
+    if (batch_bytes_ > kMaxBatchBytes) Flush();
+    if (batch_.frames().empty()) flush_.SetAfter({});
+    batch_bytes_ += message_bytes + kFrameOverhead;
+    v1::ClientFrame& frame = *batch_.add_frames();
+    frame.set_id(id);
+    return frame;
+  }
+
+  // Ends the trunk at the next turn of the loop.
+  void Retire() {
+    retired_ = true;
+    check_.SetAfter({});
+  }
+
+  void OnMessage(absl::string_view bytes) override {
+    silent_seconds_ = 0;
+    if (!received_.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return Close();
+    for (const v1::ServerFrame& frame : received_.frames()) {
+      const auto found = calls_.find(frame.id());
+      if (found == calls_.end()) continue;
+      if (frame.has_status()) {
+        found->second->OnStatus(
+            {static_cast<absl::StatusCode>(frame.status().code()), frame.status().message()});
+      } else {
+        found->second->OnMessage(frame.message());
+      }
+    }
+  }
+
+  void OnStatus(const absl::Status& /*status*/) override { Close(); }
+
+ private:
+  void Flush() {
+    flush_.Cancel();
+    stream_->Send(batch_.SerializeAsString());
+    batch_ = {};
+    batch_bytes_ = 0;
+  }
+
+  // Silence is counted in checks, not read off the clock, so that a stall of this program is not
+  // blamed on the other.
+  void Check() {
+    if (retired_ || ++silent_seconds_ > kMaxSilentSeconds ||
+        (calls_.empty() && age() > kYoungFor)) {
+      return Close();
+    }
+    check_.SetAfter(std::chrono::seconds(1));
+  }
+
+  // Destroys the trunk. It leaves the list first, in case a call that ends is replaced at once.
+  void Close() {
+    std::list<Trunk> closing;
+    closing.splice(closing.end(), relay_.trunks_,
+                   std::ranges::find(relay_.trunks_, this, [](Trunk& trunk) { return &trunk; }));
+    const absl::Status status =
+        absl::UnavailableError("the grid service is not answering; open the stream again");
+    while (!calls_.empty()) calls_.begin()->second->OnStatus(status);
+  }
+
+  GridRelay& relay_;
+  const Instant open_time_;
+  std::unordered_map<uint32_t, RelayedCall*> calls_;
+  uint32_t last_id_ = 0;
+  grid::v1::RelayGridsRequest batch_;
+  size_t batch_bytes_ = 0;
+  grid::v1::RelayGridsResponse received_;
+  int silent_seconds_ = 0;
+  bool retired_ = false;
+  Timer flush_;
+  Timer check_;
+  std::unique_ptr<rpc::Call> stream_;
+};
+
+GridRelay::RelayedCall::RelayedCall(Trunk& trunk, const rpc::CallOptions& options,
+                                    rpc::CallObserver& observer)
+    : trunk_(&trunk), observer_(observer), id_(trunk.Add(*this)) {
+  trunk.AddFrame(id_).set_method(rpc::MethodName(*options.method));
+}
+
+GridRelay::RelayedCall::~RelayedCall() {
+  if (trunk_ == nullptr) return;
+  trunk_->AddFrame(id_).set_cancel(true);
+  trunk_->Remove(id_);
+}
+
+void GridRelay::RelayedCall::Send(std::string bytes) {
+  if (trunk_ == nullptr) return;
+  v1::ClientFrame& frame = trunk_->AddFrame(id_, bytes.size());
+  frame.set_message(std::move(bytes));
+}
+
+void GridRelay::RelayedCall::HalfClose() {
+  if (trunk_ != nullptr) trunk_->AddFrame(id_).set_half_close(true);
+}
+
+void GridRelay::RelayedCall::OnStatus(const absl::Status& status) {
+  std::exchange(trunk_, nullptr)->Remove(id_);
+  observer_.OnStatus(status);
+}
+
+GridRelay::GridRelay(EventLoop& loop, rpc::Channel& grid) : loop_(loop), grid_(grid) {}
+
+GridRelay::~GridRelay() = default;
+
+std::unique_ptr<rpc::Call> GridRelay::Start(const rpc::CallOptions& options,
+                                            rpc::CallObserver& observer) {
+  if (options.method->input_type() != grid::v1::StreamGridsRequest::descriptor()) {
+    return grid_.Start(options, observer);
+  }
+  return std::make_unique<RelayedCall>(PickTrunk(), options, observer);
+}
+
+GridRelay::Trunk& GridRelay::PickTrunk() {
+  if (trunks_.empty()) return trunks_.emplace_back(*this);
+  Trunk& newest = trunks_.back();
+  if (newest.age() < kYoungFor && newest.size() < kCallsPerYoungTrunk) return newest;
+  if (trunks_.size() >= kMaxTrunks) {
+    if (newest.age() < kLongestYouth) return newest;
+    std::ranges::min_element(trunks_, {}, &Trunk::size)->Retire();
+  }
+  return trunks_.emplace_back(*this);
+}
+
+}  // namespace gridworks::gateway

@@ -1,0 +1,115 @@
+#include <google/protobuf/util/json_util.h>
+#include <google/protobuf/util/type_resolver.h>
+#include <google/protobuf/util/type_resolver_util.h>
+
+#include <limits>
+#include <memory>
+
+#include "absl/strings/str_cat.h"
+#include "gateway/bridge/codec.h"
+#include "gateway/http/json.h"
+#include "services/platform/base/status_macros.h"
+#include "services/platform/rpc/messages.h"
+
+namespace gridworks::gateway {
+namespace {
+
+namespace protobuf = google::protobuf;
+using nlohmann::json;
+
+// The API's deepest message has five levels. Writing JSON out again takes stack for each.
+constexpr int kMaxDepth = 32;
+
+constexpr const char* kTypePrefix = "type.googleapis.com";
+
+std::string TypeUrl(const protobuf::Descriptor& type) {
+  return absl::StrCat(kTypePrefix, "/", type.full_name());
+}
+
+absl::Status ReadField(const std::string& name, const json& value, v1::ClientFrame& frame) {
+  if (value.is_null() || name == "id") return absl::OkStatus();
+  if (name == "method") {
+    if (!value.is_string()) return rpc::BadField(name, "must be a string");
+    frame.set_method(value.get<std::string>());
+  } else if (name == "message") {
+    frame.set_message(value.dump());
+  } else if (name == "halfClose" || name == "half_close" || name == "cancel") {
+    if (!value.is_boolean()) return rpc::BadField(name, "must be true or false");
+    name == "cancel" ? frame.set_cancel(value) : frame.set_half_close(value);
+  } else {
+    return rpc::BadField(name.substr(0, 100),
+                         "a frame has only id, method, message, halfClose and cancel");
+  }
+  return absl::OkStatus();
+}
+
+class Json final : public Codec {
+ public:
+  http::WebSocket::Type type() const override { return http::WebSocket::Type::kText; }
+
+  absl::Status DecodeFrame(absl::string_view bytes, v1::ClientFrame& frame) const override {
+    bool too_deep = false;
+    const auto keep = [&](int depth, json::parse_event_t /*event*/, json& /*value*/) {
+      too_deep = too_deep || depth > kMaxDepth;
+      return !too_deep;
+    };
+    const json object = json::parse(bytes.begin(), bytes.end(), keep, /*allow_exceptions=*/false);
+    if (too_deep) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("the frame is nested more than ", kMaxDepth, " levels deep"));
+    }
+    if (!object.is_object()) {
+      return absl::InvalidArgumentError("the frame is not a JSON object of well-formed Unicode");
+    }
+    const json id = object.value("id", json());
+    if (!id.is_number_unsigned() || id.get<uint64_t>() > std::numeric_limits<uint32_t>::max()) {
+      return rpc::BadField("id", "must be a whole number from 1 to 4294967295");
+    }
+    frame.set_id(id.get<uint32_t>());
+    for (const auto& field : object.items()) {
+      RETURN_IF_ERROR(ReadField(field.key(), field.value(), frame));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::string> DecodeMessage(const protobuf::Descriptor& type,
+                                            const std::string& message) const override {
+    if (!message.starts_with('{')) return rpc::BadField("message", "must be a JSON object");
+    std::string bytes;
+    const auto status =
+        protobuf::util::JsonToBinaryString(resolver_.get(), TypeUrl(type), message, &bytes);
+    if (status.ok()) return bytes;
+    return rpc::BadField("message", absl::StrCat("is not a ", type.name(), ": ",
+                                                 std::string(status.message()).substr(0, 200)));
+  }
+
+  std::string EncodeMessage(uint32_t id, const protobuf::Descriptor& type,
+                            absl::string_view bytes) const override {
+    std::string text;
+    if (!protobuf::util::BinaryToJsonString(resolver_.get(), TypeUrl(type), std::string(bytes),
+                                            &text)
+             .ok()) {
+      return EncodeStatus(0, absl::InternalError("a response could not be written as JSON"));
+    }
+    return absl::StrCat(R"({"id":)", id, R"(,"message":)", text, "}");
+  }
+
+  std::string EncodeStatus(uint32_t id, const absl::Status& status) const override {
+    const json body = {{"code", status.raw_code()}, {"message", std::string(status.message())}};
+    return http::ToText({{"id", id}, {"status", body}});
+  }
+
+ private:
+  std::unique_ptr<protobuf::util::TypeResolver> resolver_{
+      protobuf::util::NewTypeResolverForDescriptorPool(kTypePrefix,
+                                                       protobuf::DescriptorPool::generated_pool())};
+};
+
+}  // namespace
+
+const Codec& JsonCodec() {
+  static const Json codec;
+  return codec;
+}
+
+}  // namespace gridworks::gateway

@@ -1,0 +1,192 @@
+#include "gateway/bridge/session.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "services/platform/base/status_macros.h"
+
+namespace gridworks::gateway {
+namespace {
+
+absl::Status Stopping() { return absl::UnavailableError("the gateway is stopping; reconnect"); }
+
+}  // namespace
+
+struct Session::OpenCall final : rpc::CallObserver {
+  OpenCall(Session& owner, uint32_t call_id, const Bridge::Method& called)
+      : session(owner), method(called), id(call_id), start_time(owner.bridge_.loop_.Now()) {
+    session.bridge_.call_metrics_.Opened();
+  }
+
+  void Start(const std::string& authorization) {
+    rpc::CallOptions options{
+        .method = &method.descriptor, .request_id = request_id, .authorization = authorization};
+    if (!method.descriptor.server_streaming()) options.timeout = kUnaryTimeout;
+    upstream = method.channel.Start(options, *this);
+    for (std::string& request : std::exchange(early_requests, {}))
+      upstream->Send(std::move(request));
+    if (half_closed) upstream->HalfClose();
+  }
+
+  void Send(std::string request) {
+    upstream ? upstream->Send(std::move(request)) : early_requests.push_back(std::move(request));
+  }
+
+  void HalfClose() {
+    if (!std::exchange(half_closed, true) && upstream) upstream->HalfClose();
+  }
+
+  void Record(const absl::Status& status) const {
+    Bridge& bridge = session.bridge_;
+    bridge.call_metrics_.Ended(method.descriptor, request_id, status,
+                               bridge.loop_.Now() - start_time);
+  }
+
+  void OnMessage(absl::string_view bytes) override {
+    session.socket_.Send(session.codec_.EncodeMessage(id, *method.descriptor.output_type(), bytes),
+                         session.codec_.type());
+  }
+
+  void OnStatus(const absl::Status& status) override { session.End(*this, status); }
+
+  Session& session;
+  const Bridge::Method& method;
+  const uint32_t id;
+  bool half_closed = false;
+  const Instant start_time;
+  const std::string request_id = rpc::RequestId("");
+  // Null while the call waits for the socket's credentials, as its requests then do too.
+  std::unique_ptr<rpc::Call> upstream;
+  std::vector<std::string> early_requests;
+};
+
+Session::Session(Bridge& bridge, http::WebSocket& socket, const Codec& codec,
+                 std::unique_ptr<Credentials> credentials)
+    : bridge_(bridge), socket_(socket), codec_(codec), credentials_(std::move(credentials)) {
+  bridge_.open_sockets_.Increment();
+}
+
+Session::~Session() {
+  for (const auto& call : calls_) call->Record(absl::CancelledError());
+  bridge_.open_sockets_.Decrement();
+}
+
+void Session::OnMessage(absl::string_view bytes) {
+  v1::ClientFrame frame;
+  if (const absl::Status decoded = codec_.DecodeFrame(bytes, frame); !decoded.ok()) {
+    return Complain(frame.id(), decoded);
+  }
+  const uint32_t id = frame.id();
+  if (id == 0) return Complain(id, rpc::BadField("id", "must be above 0"));
+  if (!frame.method().empty()) return Open(frame);
+  if (OpenCall* call = Find(id)) {
+    if (const absl::Status fed = Feed(*call, frame); !fed.ok()) End(*call, fed);
+  } else if (frame.has_message() || id > highest_id_) {
+    // A cancel or half-close may cross the call's status on the way, and is no mistake.
+    Complain(id, absl::InvalidArgumentError(absl::StrCat(
+                     "call ", id, " is not open; a call's first frame must name its method")));
+  }
+}
+
+void Session::OnOversizedMessage() {
+  Complain(0, absl::ResourceExhaustedError(absl::StrCat(
+                  "a frame over ", http::kMaxWebSocketMessage >> 10, " KiB was dropped")));
+}
+
+void Session::OnDrain() {
+  for (size_t i = calls_.size(); i-- > 0;) {
+    if (calls_[i]->method.descriptor.server_streaming()) End(*calls_[i], Stopping());
+  }
+  draining_ = true;
+  CloseIfDrained();
+}
+
+Session::OpenCall* Session::Find(uint32_t id) {
+  const auto found = std::ranges::find(calls_, id, [](const auto& call) { return call->id; });
+  return found == calls_.end() ? nullptr : found->get();
+}
+
+void Session::Open(const v1::ClientFrame& frame) {
+  const uint32_t id = frame.id();
+  if (Find(id) != nullptr) {
+    return Complain(id, absl::AlreadyExistsError(
+                            absl::StrCat("call id ", id, " is already in use; pick another")));
+  }
+  highest_id_ = std::max(highest_id_, id);
+  const absl::StatusOr<const Bridge::Method*> method = Admit(frame.method());
+  if (!method.ok()) return SendStatus(id, method.status());
+
+  OpenCall& call = *calls_.emplace_back(std::make_unique<OpenCall>(*this, id, **method));
+  if (const absl::Status fed = Feed(call, frame); !fed.ok()) return End(call, fed);
+  if (!call.method.descriptor.client_streaming()) {
+    if (!frame.has_message()) call.Send("");
+    call.HalfClose();
+  }
+  if (call.method.identity == Bridge::Identity::kNotNeeded) return call.Start("");
+  credentials_->Get(std::bind_front(&Session::StartWaitingCalls, this));
+}
+
+absl::StatusOr<const Bridge::Method*> Session::Admit(absl::string_view method_name) const {
+  const auto found = bridge_.methods_.find(absl::StripPrefix(method_name, "/"));
+  if (found == bridge_.methods_.end()) {
+    return absl::UnimplementedError(
+        absl::StrCat("unknown method \"", absl::CEscape(method_name.substr(0, 100)),
+                     "\"; write it as in gridworks.grid.v1.GridService/StreamGrids"));
+  }
+  if (draining_) return Stopping();
+  if (calls_.size() >= kMaxCalls) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("a socket may have ", kMaxCalls, " calls open; end one first"));
+  }
+  return &found->second;
+}
+
+// An error ends the call.
+absl::Status Session::Feed(OpenCall& call, const v1::ClientFrame& frame) {
+  if (frame.has_message() && call.half_closed) {
+    Complain(call.id,
+             absl::InvalidArgumentError(absl::StrCat("call ", call.id, " takes no more requests")));
+  } else if (frame.has_message()) {
+    ASSIGN_OR_RETURN(std::string request,
+                     codec_.DecodeMessage(*call.method.descriptor.input_type(), frame.message()));
+    call.Send(std::move(request));
+  }
+  if (frame.half_close()) call.HalfClose();
+  return frame.cancel() ? absl::CancelledError("cancelled by the client") : absl::OkStatus();
+}
+
+void Session::StartWaitingCalls(const absl::StatusOr<std::string>& authorization) {
+  std::vector<OpenCall*> waiting;
+  for (const auto& call : calls_) {
+    if (call->upstream == nullptr) waiting.push_back(call.get());
+  }
+  for (OpenCall* call : waiting) {
+    authorization.ok() ? call->Start(*authorization) : End(*call, authorization.status());
+  }
+}
+
+void Session::End(OpenCall& call, const absl::Status& status) {
+  call.Record(status);
+  SendStatus(call.id, status);
+  std::erase_if(calls_, [&](const auto& open) { return open.get() == &call; });
+  CloseIfDrained();
+}
+
+void Session::Complain(uint32_t id, const absl::Status& status) {
+  // Under an id that a call may have had, it would pass for that call's status.
+  SendStatus(id > highest_id_ ? id : 0, status);
+}
+
+void Session::SendStatus(uint32_t id, const absl::Status& status) {
+  socket_.Send(codec_.EncodeStatus(id, status), codec_.type());
+}
+
+void Session::CloseIfDrained() {
+  if (draining_ && calls_.empty())
+    socket_.Close(http::CloseCode::kRestart, "the gateway is stopping");
+}
+
+}  // namespace gridworks::gateway

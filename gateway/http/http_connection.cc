@@ -1,0 +1,159 @@
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/span_body.hpp>
+#include <boost/beast/http/write.hpp>
+#include <boost/beast/websocket/rfc6455.hpp>
+#include <chrono>
+
+#include "gateway/http/connections.h"
+
+namespace gridworks::http {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+using std::chrono_literals::operator""s;
+
+// Cookies are shared by every port of a host, so a developer's localhost has other programs' too.
+constexpr size_t kMaxHeaderBytes = size_t{32} << 10;
+// The largest body is a short form.
+constexpr size_t kMaxBodyBytes = size_t{16} << 10;
+
+constexpr auto kRequestTimeout = 10s;
+constexpr auto kResponseTimeout = 60s;
+// Longer than the 60 s for which proxies keep their connections, so that they close first.
+constexpr auto kIdleTimeout = 75s;
+constexpr auto kLingerTimeout = 1s;
+
+Request Simplify(const WireRequest& wire) {
+  Request request{.method = wire.method_string(),
+                  .target = wire.target(),
+                  .body = wire.body(),
+                  .wants_websocket = beast::websocket::is_upgrade(wire)};
+  for (const auto& field : wire) request.headers.emplace_back(field.name_string(), field.value());
+  return request;
+}
+
+Response Refusal(beast::error_code error) {
+  if (error == beast::http::error::header_limit) {
+    return Response::Text(431, "The request's headers are over 32 KiB.");
+  }
+  if (error == beast::http::error::body_limit) {
+    return Response::Text(413, "The request's body is over 16 KiB.");
+  }
+  if (error == asio::error::operation_aborted) {
+    return Response::Text(408, "The request did not arrive within 10 s.");
+  }
+  return Response::Text(400, "The request is not well-formed HTTP.");
+}
+
+class HttpConnection final : public Connection {
+ public:
+  HttpConnection(Connections& connections, Socket socket)
+      : Connection(connections),
+        socket_(std::move(socket)),
+        deadline_(connections.loop, [this] { OnDeadline(); }) {}
+
+  static Task<void> Serve(std::unique_ptr<HttpConnection> self) {
+    bool more = true;
+    while (more) {
+      more = co_await self->AnswerRequest();
+      if (more) more = co_await self->AwaitRequest();
+    }
+    co_await self->Linger();
+  }
+
+  void Drain() override {
+    if (idle_) Abort();
+  }
+
+  void Abort() override { socket_.close(error_); }
+
+ private:
+  // Makes an operation report to error_ instead of throwing.
+  auto Checked() { return asio::redirect_error(asio::use_awaitable, error_); }
+
+  // Each of these returns whether the connection goes on.
+
+  Task<bool> AwaitRequest() {
+    if (buffer_.size() > 0) co_return true;
+    idle_ = true;
+    deadline_.SetAfter(kIdleTimeout);
+    buffer_.commit(co_await socket_.async_read_some(buffer_.prepare(1024), Checked()));
+    idle_ = false;
+    co_return !error_;
+  }
+
+  Task<bool> AnswerRequest() {
+    beast::http::request_parser<beast::http::string_body> parser;
+    parser.header_limit(kMaxHeaderBytes);
+    parser.body_limit(kMaxBodyBytes);
+    deadline_.SetAfter(kRequestTimeout);
+    co_await beast::http::async_read(socket_, buffer_, parser, Checked());
+    deadline_.Cancel();
+    if (error_) {
+      const Response refusal = Refusal(error_);
+      if (parser.got_some()) co_await Write(refusal, /*with_body=*/true, /*keep_alive=*/false);
+      co_return false;
+    }
+    WireRequest request = parser.release();
+    Response response = co_await all_.handler(Simplify(request));
+    if (response.upgrade) {
+      ServeWebSocket(all_, std::move(socket_), request, std::move(response));
+      co_return false;
+    }
+    const bool keep_alive = request.keep_alive() && request.version() == 11 && !all_.draining;
+    co_await Write(response, request.method() != beast::http::verb::head, keep_alive);
+    co_return keep_alive && !error_ && !all_.draining;
+  }
+
+  Task<void> Write(const Response& response, bool with_body, bool keep_alive) {
+    beast::http::response<beast::http::span_body<const char>> wire;
+    wire.result(response.status);
+    wire.keep_alive(keep_alive);
+    for (const auto& [name, value] : response.headers) wire.insert(name, value);
+    if (response.status != 204 && response.status != 304) {
+      wire.content_length(response.body ? response.body->size() : 0);
+    }
+    if (response.body && with_body) wire.body() = {response.body->data(), response.body->size()};
+    deadline_.SetAfter(kResponseTimeout);
+    co_await beast::http::async_write(socket_, wire, Checked());
+  }
+
+  // To close with input unread would reset the connection, and the answer might never be seen.
+  Task<void> Linger() {
+    socket_.shutdown(Socket::shutdown_send, error_);
+    buffer_.clear();
+    deadline_.SetAfter(kLingerTimeout);
+    while (!error_ && !timed_out_)
+      co_await socket_.async_read_some(buffer_.prepare(4096), Checked());
+  }
+
+  // The first time, a stalled request can still be told why. After that the socket just closes.
+  void OnDeadline() {
+    if (std::exchange(timed_out_, true)) return Abort();
+    socket_.cancel(error_);
+    deadline_.SetAfter(kLingerTimeout);
+  }
+
+  Socket socket_;
+  beast::flat_buffer buffer_;
+  beast::error_code error_;
+  Timer deadline_;
+  bool idle_ = false;
+  bool timed_out_ = false;
+};
+
+}  // namespace
+
+void ServeHttp(Connections& connections, Socket socket) {
+  const auto executor = socket.get_executor();
+  auto connection = std::make_unique<HttpConnection>(connections, std::move(socket));
+  asio::co_spawn(executor, HttpConnection::Serve(std::move(connection)), LogException);
+}
+
+}  // namespace gridworks::http

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "absl/strings/string_view.h"
+#include "gateway/http/message.h"
+
+namespace gridworks::http {
+
+// Broken UTF-8 becomes U+FFFD.
+inline std::string ToText(const nlohmann::json& value) {
+  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+inline Response JsonResponse(int status, const nlohmann::json& body) {
+  return Response::Content(status, "application/json", ToText(body));
+}
+
+inline Response JsonError(int status, absl::string_view sentence) {
+  return JsonResponse(status, {{"error", std::string(sentence)}});
+}
+
+}  // namespace gridworks::http

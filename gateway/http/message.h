@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "gateway/http/form.h"
+#include "gateway/http/websocket.h"
+
+// HTTP without Beast, whose headers take half a minute to compile.
+
+namespace gridworks::http {
+
+using Headers = std::vector<std::pair<std::string, std::string>>;
+
+struct Request {
+  // The first header called `name`, in any letter case; empty if there is none.
+  absl::string_view Header(absl::string_view name) const;
+
+  // The first cookie called `name`; empty if there is none.
+  absl::string_view Cookie(absl::string_view name) const;
+
+  // Whether a header that is a list, such as Accept-Encoding, has `item`, and not with q=0.
+  bool Lists(absl::string_view header, absl::string_view item) const;
+
+  // As they came, still percent-encoded.
+  absl::string_view Path() const;
+  absl::string_view RawQuery() const;
+
+  Form Query() const { return Form::Parse(RawQuery()); }
+
+  // The server drops the body of the answer to a HEAD.
+  bool IsGet() const { return method == "GET" || method == "HEAD"; }
+
+  std::string method;
+  std::string target;
+  Headers headers;
+  std::string body;
+  bool wants_websocket = false;
+};
+
+struct Response {
+  static Response Content(int status, std::string content_type, std::string body);
+  static Response Text(int status, absl::string_view sentence);
+  static Response Redirect(std::string location);
+  static Response MethodNotAllowed(const std::string& allowed);
+
+  Response& Add(std::string name, std::string value);
+
+  int status = 200;
+  Headers headers;
+  // Shared, so that a static file is never copied.
+  std::shared_ptr<const std::string> body;
+
+  // If set, the connection becomes a websocket, served by what this returns.
+  std::function<std::unique_ptr<WebSocketHandler>(WebSocket&)> upgrade;
+};
+
+}  // namespace gridworks::http

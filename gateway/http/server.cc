@@ -1,0 +1,134 @@
+#include "gateway/http/server.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <chrono>
+
+#include "gateway/http/connections.h"
+#include "services/platform/base/log.h"
+#include "services/platform/base/program.h"
+#include "services/platform/base/web_address.h"
+
+namespace gridworks::http {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using std::chrono_literals::operator""ms;
+using std::chrono_literals::operator""s;
+
+// Longer than a unary call may take.
+constexpr auto kDrainTimeout = 12s;
+
+constexpr absl::string_view kFull =
+    "HTTP/1.1 503 Service Unavailable\r\nRetry-After: 5\r\nConnection: close\r\n"
+    "Content-Type: text/plain\r\nContent-Length: 31\r\n\r\nToo many connections are open.\n";
+
+// Some descriptors are kept back for the database, the services and GitHub.
+size_t MaxConnections() { return std::clamp<int64_t>(sysconf(_SC_OPEN_MAX) - 200, 16, 100'000); }
+
+}  // namespace
+
+class Server::Listener {
+ public:
+  explicit Listener(MainLoop& loop)
+      : loop_(loop), connections_{.loop = loop}, acceptor_(loop.context()) {}
+
+  absl::Status Listen(const ServerOptions& options) {
+    options_ = options;
+    try {
+      const tcp::endpoint address = *tcp::resolver(loop_.context())
+                                         .resolve(options.host, std::to_string(options.port))
+                                         .begin();
+      acceptor_ = tcp::acceptor(loop_.context(), address);
+    } catch (const boost::system::system_error&) {
+      return CannotListen(options.host, options.port, "PORT");
+    }
+    return absl::OkStatus();
+  }
+
+  void Run(Handler handler) {
+    LogInfo("listening",
+            {{"address", JoinHostPort(options_.host, options_.port)}, {"version", Version()}});
+    connections_.handler = std::move(handler);
+    asio::co_spawn(loop_.context(), Accept(), LogException);
+    loop_.Run([&] {
+      LogInfo("draining");
+      ready_ = false;
+      asio::co_spawn(loop_.context(), Drain(), LogException);
+    });
+  }
+
+  bool ready() const { return ready_; }
+
+ private:
+  Task<void> Accept() {
+    const size_t max_connections = MaxConnections();
+    while (acceptor_.is_open()) {
+      boost::system::error_code error;
+      Socket socket(loop_.context());
+      co_await acceptor_.async_accept(socket, asio::redirect_error(asio::use_awaitable, error));
+      if (error == asio::error::operation_aborted) break;
+      if (error) {
+        LogWarning("cannot accept a connection", {{"cause", error.message()}});
+        co_await Sleep(100ms);
+      } else if (connections_.open.size() >= max_connections) {
+        // A new socket's buffer is empty, so this cannot block.
+        socket.send(asio::buffer(kFull.data(), kFull.size()), 0, error);
+      } else {
+        socket.set_option(tcp::no_delay(true), error);
+        ServeHttp(connections_, std::move(socket));
+      }
+    }
+  }
+
+  Task<void> Drain() {
+    co_await Sleep(options_.drain_delay);
+    acceptor_.close();
+    connections_.draining = true;
+    for (Connection* connection : connections_.open) connection->Drain();
+    const Instant deadline = loop_.Now() + kDrainTimeout;
+    do {
+      co_await Sleep(20ms);
+      if (loop_.Now() < deadline) continue;
+      for (Connection* connection : connections_.open) connection->Abort();
+    } while (!connections_.open.empty());
+    loop_.Stop();
+  }
+
+  Task<void> Sleep(std::chrono::milliseconds duration) {
+    asio::steady_timer timer(loop_.context(), duration);
+    co_await timer.async_wait(asio::use_awaitable);
+  }
+
+  MainLoop& loop_;
+  ServerOptions options_;
+  Connections connections_;
+  tcp::acceptor acceptor_;
+  bool ready_ = true;
+};
+
+Server::Server(MainLoop& loop) : listener_(std::make_unique<Listener>(loop)) {}
+
+Server::~Server() = default;
+
+absl::Status Server::Listen(const ServerOptions& options) { return listener_->Listen(options); }
+
+void Server::Run(Handler handler) { listener_->Run(std::move(handler)); }
+
+bool Server::ready() const { return listener_->ready(); }
+
+void LogException(const std::exception_ptr& exception) {
+  try {
+    if (exception) std::rethrow_exception(exception);
+  } catch (const std::exception& error) {
+    LogError("a connection failed", {{"cause", error.what()}});
+  }
+}
+
+}  // namespace gridworks::http

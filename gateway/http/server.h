@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "absl/status/status.h"
+#include "gateway/http/message.h"
+#include "gateway/http/task.h"
+#include "services/platform/loop/main_loop.h"
+#include "services/platform/loop/server_options.h"
+
+namespace gridworks::http {
+
+// Serves HTTP/1.1 and websockets on the loop.
+class Server {
+ public:
+  using Handler = std::function<Task<Response>(Request)>;
+
+  explicit Server(MainLoop& loop);
+  ~Server();
+
+  absl::Status Listen(const ServerOptions& options);
+
+  // Serves, and runs the loop.
+  //
+  // SIGTERM or SIGINT drains: ready() turns false; after the drain delay the port closes, requests
+  // in hand are answered, websockets are asked to finish; and this returns once all are closed.
+  void Run(Handler handler);
+
+  bool ready() const;
+
+ private:
+  class Listener;
+  std::unique_ptr<Listener> listener_;
+};
+
+}  // namespace gridworks::http

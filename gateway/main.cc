@@ -1,0 +1,84 @@
+#include "gateway/bridge/grid_relay.h"
+#include "gateway/site.h"
+#include "gridworks/game/v1/game.pb.h"
+#include "gridworks/grid/v1/grid.pb.h"
+#include "gridworks/payments/v1/payments.pb.h"
+#include "services/platform/base/program.h"
+#include "services/platform/base/status_macros.h"
+#include "services/platform/grpc/connect.h"
+
+namespace gridworks::gateway {
+namespace {
+
+constexpr ProgramInfo kInfo = {
+    .name = "gridworks-gateway",
+    .summary = "Serves the web client, signs users in, and bridges websockets to the services.",
+    .settings = R"(
+  GRIDWORKS_PORT           The HTTP port (8080)
+  GRIDWORKS_PUBLIC_URL     Where browsers reach it (http://127.0.0.1:PORT)
+  GRIDWORKS_ENV            production or development (production)
+  GRIDWORKS_SHOW_STEPS     Show how each code comes about (off)
+  GRIDWORKS_WEB_ROOT       The built web client (../share/gridworks/web from the program)
+  GRIDWORKS_TOKEN_KEYS     The keys that sign tokens and cookies; required
+  GRIDWORKS_DATABASE_URL   PostgreSQL; required
+  GRIDWORKS_DATABASE_POOL_SIZE
+                           Connections to it (8)
+  GRIDWORKS_GRID_ADDR, GRIDWORKS_GAME_ADDR, GRIDWORKS_PAYMENTS_ADDR
+                           The services (127.0.0.1:8081, :8082 and :8083)
+  GRIDWORKS_GRID_RELAY     Carry grid streams over a few shared ones (on)
+  GRIDWORKS_GITHUB_CLIENT_ID, GRIDWORKS_GITHUB_CLIENT_SECRET
+                           The OAuth app; without them, gridworks-dev-github
+  GRIDWORKS_GITHUB_URL, GRIDWORKS_GITHUB_API_URL, GRIDWORKS_GITHUB_BROWSER_URL
+                           For a GitHub other than github.com
+)"};
+
+template <typename Request>
+const google::protobuf::ServiceDescriptor& ServiceTaking() {
+  return *rpc::MethodTaking(*Request::descriptor()).service();
+}
+
+absl::Status Run(const Settings& settings) {
+  ASSIGN_OR_RETURN(const auto options,
+                   ServerOptions::FromSettings(settings, /*default_port=*/8080));
+  ASSIGN_OR_RETURN(const auto auth_options, AuthOptions::FromSettings(settings, options.port));
+  ASSIGN_OR_RETURN(auto database_options, postgres::DatabaseOptions::FromSettings(settings));
+  ASSIGN_OR_RETURN(auto site_options, SiteOptions::FromSettings(settings));
+  ASSIGN_OR_RETURN(const bool use_relay, settings.Flag("GRID_RELAY", true));
+
+  MainLoop loop;
+  Metrics metrics;
+  ASSIGN_OR_RETURN(const auto grid, rpc::Connect(loop, settings, "GRID_ADDR", "127.0.0.1:8081"));
+  ASSIGN_OR_RETURN(const auto game, rpc::Connect(loop, settings, "GAME_ADDR", "127.0.0.1:8082"));
+  ASSIGN_OR_RETURN(const auto payments,
+                   rpc::Connect(loop, settings, "PAYMENTS_ADDR", "127.0.0.1:8083"));
+  GridRelay relay(loop, *grid);
+
+  // The allow-list: all that a browser can reach.
+  Bridge bridge(loop, metrics);
+  bridge.Allow(ServiceTaking<grid::v1::StreamGridsRequest>(), use_relay ? relay : *grid,
+               Bridge::Identity::kNotNeeded);
+  bridge.Allow(ServiceTaking<game::v1::CreateGameRequest>(), *game, Bridge::Identity::kNeeded);
+  bridge.Allow(ServiceTaking<payments::v1::CreatePaymentRequest>(), *payments,
+               Bridge::Identity::kNeeded);
+
+  postgres::Database database(loop, metrics, std::move(database_options),
+                              {.name = "auth", .migrations = Migrations()});
+  SignInStore sign_ins(database, auth_options.github.browser_url.host);
+  SocketAuth socket_auth(loop, auth_options, sign_ins);
+  AuthRoutes auth_routes(loop, auth_options, sign_ins, socket_auth);
+
+  http::Server server(loop);
+  Site site(std::move(site_options), auth_options, server, auth_routes, socket_auth, bridge,
+            metrics);
+  RETURN_IF_ERROR(server.Listen(options));
+  RETURN_IF_ERROR(metrics.Serve(options.host, options.metrics_port));
+  server.Run(std::bind_front(&Site::Handle, &site));
+  return absl::OkStatus();
+}
+
+}  // namespace
+}  // namespace gridworks::gateway
+
+int main(int argc, char** argv) {
+  return gridworks::RunProgram(argc, argv, gridworks::gateway::kInfo, gridworks::gateway::Run);
+}
