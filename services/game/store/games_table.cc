@@ -22,7 +22,7 @@ constexpr absl::string_view kById = "FROM game.games WHERE id = $1";
 constexpr absl::string_view kByOwner = R"sql(
   , list_time
   FROM game.players JOIN game.games ON id = game_id
-  WHERE owner = $1 AND $2 IN (0, kind)
+  WHERE owner = $1 AND $2::integer IN (0, kind)
     AND ($3::timestamptz IS NULL OR (list_time, game_id) < ($3, $4::uuid))
   ORDER BY list_time DESC, game_id DESC
   LIMIT $5
