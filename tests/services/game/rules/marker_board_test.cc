@@ -1,6 +1,7 @@
 #include <map>
 #include <string>
 
+#include "gtest/gtest.h"
 #include "rapidcheck/gtest.h"
 #include "tests/services/game/rules/table.h"
 

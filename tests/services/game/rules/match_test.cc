@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "gtest/gtest.h"
 #include "rapidcheck/gtest.h"
 #include "services/game/rules/match_progress.h"
 #include "services/game/rules/ships.h"

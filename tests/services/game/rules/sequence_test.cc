@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "nlohmann/json.hpp"
+#include "gtest/gtest.h"
 #include "rapidcheck/gtest.h"
 #include "tests/services/game/refusals.h"
 #include "tests/services/game/rules/table.h"
