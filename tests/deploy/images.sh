@@ -9,6 +9,9 @@ if ((EUID != 0)); then
   echo "debootstrap and buildah's chroot isolation need root: run this as root." >&2
   exit 1
 fi
+# In namespaces of its own, this leaves no process or mount behind, however it ends.
+(($$ == 1)) || exec unshare --pid --fork --kill-child --mount-proc tests/deploy/images.sh "$@"
+
 deploy/local/tools.sh docker-compose
 export PATH="$PATH:$PWD/build/tools/bin" BUILDAH_ISOLATION=chroot
 
@@ -25,10 +28,12 @@ runroot = "$store/run"
 skip_mount_home = "true"
 TOML
 
+trap 'buildah rm --all >/dev/null' EXIT
+
 if ! buildah inspect --type image gridworks-base >/dev/null 2>&1; then
   echo "==> Making the base image"
   rm -rf --one-file-system "$store/base"
-  unshare --mount debootstrap --variant=minbase bookworm "$store/base" >"$store/debootstrap.log"
+  debootstrap --variant=minbase bookworm "$store/base" >"$store/debootstrap.log"
   rm "$store"/base/var/cache/apt/archives/*.deb
   container=$(buildah from scratch)
   buildah add --quiet "$container" "$store/base" /
@@ -44,9 +49,7 @@ for target in gateway grid game payments dev-github; do
 done
 buildah images
 
-# In namespaces of their own the services have their usual ports, reach nothing outside, and leave
-# no process or mount behind.
+# In a network of their own the services have their usual ports, and reach nothing outside.
 npm run --silent generate
-trap 'buildah rm --all >/dev/null' EXIT
-unshare --net --pid --fork --kill-child --mount-proc bash -ec \
-  'ip link set lo up; npx vitest run --config tests/deploy/vitest.config.ts images.check; exit'
+unshare --net bash -ec \
+  'ip link set lo up; npx vitest run --config tests/deploy/vitest.config.ts images.check'
