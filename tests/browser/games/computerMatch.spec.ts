@@ -1,0 +1,76 @@
+import { randomUUID } from "node:crypto";
+import { expect, expectAccessible, expectFitsPhone, test } from "../fixtures.ts";
+import {
+  banner,
+  button,
+  cell,
+  confirm,
+  enemy,
+  hulls,
+  own,
+  startMatch,
+} from "./battleshipScreen.ts";
+
+// Animations are costly to draw without a GPU, and a whole match has many.
+test.use({ reducedMotion: "reduce" });
+
+test("following the hint plays a whole match against the computer", async ({ page }) => {
+  test.slow();
+  await startMatch(page, "Hard computer");
+  await button(page, "Ready").click();
+  await page.getByRole("switch", { name: "Hint" }).click();
+  await expect(page.getByTestId("heat-map")).toBeVisible();
+  await expect(enemy(page).getByLabel(/\d%$/)).toHaveCount(100);
+
+  const advice = page.getByText(/^Best shot: /);
+  const rematch = button(page, "Rematch");
+  for (let shots = 1; await advice.isVisible(); shots++) {
+    const target = (await advice.textContent())!.match(/[A-J]\d+/)![0];
+    await cell(enemy(page), target).click();
+    await expect(cell(enemy(page), target)).toHaveAttribute("data-peg", /red|white/);
+    await expect(advice.filter({ hasNotText: `${target},` }).or(rematch)).toBeVisible();
+    if (shots === 10) {
+      await expect(own(page).getByLabel(/, (hit|miss)/)).toHaveCount(10);
+      await expectAccessible(page);
+      await expectFitsPhone(page);
+    }
+  }
+
+  await expect(banner(page)).toContainText(/You (won|lost).* sank the whole fleet in \d+ shots/);
+  await expect(page.getByText("All ships sunk")).toHaveCount(1);
+  await expect(hulls(enemy(page))).toHaveCount(5);
+  await expect(page.getByTestId("heat-map")).toBeHidden();
+  await rematch.click();
+  await expect(page).toHaveTitle(/^Place your fleet · Match against the hard computer/);
+});
+
+test("a match keeps its unfinished fleet, refuses a repeat, and can be resigned and deleted", async ({
+  page,
+}) => {
+  const address = await startMatch(page, "Normal computer");
+  const ships = page.getByRole("group", { name: "Ships to place" });
+  const first = await ships.ariaSnapshot();
+  await button(page, "Random").click();
+  const second = await ships.ariaSnapshot();
+  expect(second).not.toBe(first);
+  await page.reload();
+  expect(await ships.ariaSnapshot()).toBe(second);
+
+  await button(page, "Ready").click();
+  await cell(enemy(page), "E5").click();
+  await expect(banner(page)).toContainText(/You (hit|missed) at E5\. The computer (hit|missed) at/);
+  await cell(enemy(page), "E5").click();
+  await expect(page.getByText("You have already fired at E5.")).toBeVisible();
+
+  await confirm(page, "Resign", "Resign");
+  await expect(banner(page)).toContainText("You lostYou resigned.");
+  await expect(hulls(enemy(page))).toHaveCount(5);
+  await expectAccessible(page);
+
+  await confirm(page, "Delete match", "Delete");
+  await expect(page.getByText("No matches yet")).toBeVisible();
+  for (const missing of [address, `/battleship/${randomUUID()}`, "/battleship/not-an-id"]) {
+    await page.goto(missing);
+    await expect(page.getByRole("heading", { name: "Match not found" })).toBeVisible();
+  }
+});

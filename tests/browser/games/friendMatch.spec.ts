@@ -1,0 +1,145 @@
+import type { Page } from "@playwright/test";
+import { expect, expectAccessible, expectFitsPhone, test } from "../fixtures.ts";
+import {
+  ALL_CELLS,
+  banner,
+  board,
+  button,
+  cell,
+  confirm,
+  enemy,
+  hulls,
+  own,
+  shipCells,
+  startFriendlyMatch,
+  startMatch,
+} from "./battleshipScreen.ts";
+import { SlowLink } from "./SlowLink.ts";
+
+// Animations are costly to draw without a GPU, and a whole match has many.
+test.use({ reducedMotion: "reduce" });
+
+async function fire(from: Page, at: Page, name: string) {
+  await expect(banner(from)).toContainText("Your turn");
+  await cell(enemy(from), name).click();
+  await expect(cell(own(at), name)).toHaveAttribute("data-peg", /red|white/);
+}
+
+test("two friends play a whole match, through a crash of the game service", async ({
+  page: host,
+  openVisitor,
+  stack,
+}) => {
+  test.slow();
+  const friend = await openVisitor();
+  const link = await startFriendlyMatch(host, friend);
+  const [hostFleet, friendFleet] = [await shipCells(own(host)), await shipCells(own(friend))];
+  const misses = ALL_CELLS.filter((name) => !hostFleet.includes(name));
+  await expect(hulls(enemy(host))).toHaveCount(0);
+
+  for (const [round, target] of friendFleet.entries()) {
+    if (round === 8) {
+      await expect(banner(host)).toContainText("Your turn");
+      await stack.game.kill();
+      try {
+        await cell(enemy(host), target).click();
+        await expect(cell(enemy(host), target)).toHaveAttribute("data-peg", "aimed");
+        await expect(host.getByText("Waiting for the server")).toBeVisible();
+        await friend.reload();
+      } finally {
+        await stack.game.start();
+      }
+    } else {
+      await fire(host, friend, target);
+    }
+    if (round < 16) await fire(friend, host, misses[round]);
+  }
+
+  await expect(banner(host)).toContainText("You wonYou sank the whole fleet in 17 shots.");
+  await expect(banner(friend)).toContainText("You lost");
+  await expect(host.getByText("All ships sunk")).toBeVisible();
+  await expect(host.getByText("0 of 16 shots hit.")).toBeVisible();
+  await expect(host.getByText("Waiting for")).toBeHidden();
+  expect(await shipCells(enemy(friend))).toEqual(hostFleet);
+
+  await button(friend, "Rematch").click();
+  await button(host, "Go to the rematch").click();
+  for (const player of [host, friend])
+    await expect(banner(player)).toContainText("Place your fleet");
+  expect(host.url()).toBe(friend.url());
+  expect(host.url()).not.toBe(link);
+});
+
+test("the link seats the first to press Join, and the others watch", async ({
+  page: host,
+  context,
+  openVisitor,
+}) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  const address = await startMatch(host, "A friend");
+  await button(host, "Copy").click();
+  await expect(host.getByText("Copied.")).toBeVisible();
+  const link = await host.evaluate(() => navigator.clipboard.readText());
+  expect(link).toBe(address);
+  await button(host, "Ready").click();
+  await expect(banner(host)).toContainText("Waiting for a friend");
+  await expectAccessible(host);
+  await expectFitsPhone(host);
+
+  const [watcher, friend] = [await openVisitor(), await openVisitor()];
+  await watcher.goto(link);
+  await expect(button(watcher, "Join")).toBeVisible();
+  await friend.goto(link);
+  await button(friend, "Join").click();
+  await expect(banner(watcher)).toContainText("Both seats are taken");
+  await expect(button(watcher, "Join")).toBeHidden();
+
+  await button(friend, "Ready").click();
+  await expect(banner(watcher)).toContainText("Player 1’s turn");
+  const [target] = await shipCells(own(friend), /Carrier/);
+  await fire(host, friend, target);
+  await expect(banner(watcher)).toContainText(`Player 1 hit at ${target}.`);
+  await expect(watcher.locator("[data-ship]")).toHaveCount(0);
+  await expect(host.getByRole("switch", { name: "Hint" })).toBeHidden();
+
+  await confirm(friend, "Resign", "Resign");
+  await expect(banner(host)).toContainText("You wonYour friend resigned.");
+  await expect(banner(watcher)).toContainText("Player 1 won");
+  expect(await shipCells(board(watcher, "Player 1’s waters"))).toEqual(await shipCells(own(host)));
+  await expect(watcher.locator("[data-ship]")).toHaveCount(10);
+});
+
+test("a refused shot rolls back and says why, and my matches say whose turn it is", async ({
+  page: host,
+  context,
+  openVisitor,
+}) => {
+  const friend = await openVisitor();
+  const address = await startFriendlyMatch(host, friend);
+  await cell(enemy(friend), "A1").click();
+  await expect(friend.getByText("It is not your turn yet.")).toBeVisible();
+  await friend.getByRole("link", { name: "My matches" }).click();
+  const listed = friend.getByRole("link", { name: /against a friend/ });
+  await expect(listed).toContainText("Their turn");
+
+  // A second tab that has not heard of the first one's shot fires out of turn.
+  const stale = await context.newPage();
+  const link = await SlowLink.attach(stale);
+  await stale.goto(address);
+  await expect(banner(stale)).toContainText("Your turn");
+  link.hold();
+  await cell(enemy(host), "A1").click();
+  await expect(banner(host)).toContainText("Their turn");
+  await cell(enemy(stale), "B2").click();
+  await expect(cell(enemy(stale), "B2")).toHaveAttribute("data-peg", "aimed");
+  link.release();
+  await expect(stale.getByRole("region", { name: "Notifications" })).toContainText(/turn/);
+  await expect(cell(enemy(stale), "B2")).toHaveAttribute("data-peg", "empty");
+  await expect(cell(enemy(stale), "A1")).toHaveAttribute("data-peg", /red|white/);
+
+  await expect(listed).toContainText("Your turn");
+  await expect(friend.getByRole("link", { name: "A match is waiting for you" })).toBeVisible();
+  await confirm(friend, "Delete match", "Delete");
+  await expect(friend.getByText("No matches yet")).toBeVisible();
+  await expect(banner(host)).toContainText("You won");
+});
