@@ -1,0 +1,137 @@
+import { afterAll, describe, expect, test } from "vitest";
+
+import { failure, gameClient, paymentsClient } from "../../support/grpc.ts";
+import { Stack } from "../../support/stack.ts";
+import { claimsOf } from "../../support/tokens.ts";
+import { Visitor } from "../../support/visitor.ts";
+
+const stack = await Stack.start({ replicas: { gateway: 2 } });
+afterAll(() => stack.close());
+
+async function signedIn(name: string) {
+  const visitor = new Visitor(stack.url);
+  await visitor.me();
+  await visitor.signIn(name);
+  return visitor;
+}
+
+const userWith = async (cookie: string) =>
+  (await (await fetch(`${stack.url}/auth/me`, { headers: { cookie } })).json()).user;
+
+describe.concurrent("signing out", () => {
+  test("kills the cookie, gives a new guest, and leaves other browsers signed in", async () => {
+    const [visitor, other] = [await signedIn("ada"), await signedIn("ada")];
+    const cookie = `gridworks_session=${visitor.cookie("gridworks_session")}`;
+    const guest = visitor.cookie("gridworks_guest");
+    expect(await userWith(cookie)).toMatchObject({ login: "ada" });
+
+    expect((await visitor.post("/auth/logout")).status).toBe(204);
+    expect(await userWith(cookie)).toBeNull();
+    expect((await visitor.post("/auth/token", { cookie })).status).toBe(401);
+    expect(await visitor.me()).toBeNull();
+    expect(visitor.cookie("gridworks_guest")).not.toBeOneOf([guest, undefined]);
+    expect(await other.me()).toMatchObject({ login: "ada" });
+  });
+
+  test("closes that sign-in's sockets on every replica, and no others", async () => {
+    const [visitor, other] = [await signedIn("grace"), await signedIn("grace")];
+    using here = await visitor.socket();
+    using spared = await other.socket();
+    visitor.via = stack.replica("gateway", 1).url;
+    using there = await visitor.socket();
+
+    await visitor.post("/auth/logout");
+    expect([(await here.closed).code, (await there.closed).code]).toEqual([4401, 4401]);
+    await paymentsClient(spared).listPayments({});
+  });
+
+  test("is safe to repeat", async () => {
+    expect((await new Visitor(stack.url).post("/auth/logout")).status).toBe(204);
+  });
+
+  test("cannot be done by a link", async () => {
+    const visitor = await signedIn("linus");
+    expect((await visitor.fetch("/auth/logout")).status).toBe(405);
+    expect(await visitor.me()).not.toBeNull();
+  });
+});
+
+describe.concurrent("a session", () => {
+  test.for(["/auth/logout", "/auth/token"])("refuses POST %s from elsewhere", async (route) => {
+    const visitor = await signedIn("edsger");
+    for (const origin of ["https://elsewhere.example", "null", stack.devGithub.url]) {
+      const reply = await visitor.post(route, { origin });
+      expect([reply.status, await reply.json()]).toEqual([403, { error: expect.any(String) }]);
+    }
+    expect(await visitor.me()).not.toBeNull();
+  });
+
+  test("gives a one-hour token for the same account as its socket's", async () => {
+    const visitor = await signedIn("barbara");
+    const { token, expireTime } = await (await visitor.post("/auth/token")).json();
+    const { exp, aud } = claimsOf(token);
+    expect(aud).toBe("gridworks");
+    expect(Math.floor(Date.parse(expireTime) / 1000)).toBe(exp);
+    expect(Math.round((exp - Date.now() / 1000) / 600)).toBe(6);
+
+    using socket = await visitor.socket();
+    const { game } = await gameClient(socket).createGame({ kind: { case: "sequence", value: {} } });
+    expect((await gameClient(stack.game, token).listGames({})).games).toEqual([game]);
+  });
+
+  test("is found among other cookies, however odd", async () => {
+    const session = (await signedIn("ken")).cookie("gridworks_session");
+    const cookie = `a; b={"c":"d e"};xgridworks_session=1; gridworks_session=${session} ;=`;
+    expect(await userWith(cookie)).toMatchObject({ login: "ken" });
+  });
+
+  test("lapses after 30 idle days, and not before", async () => {
+    const visitor = await signedIn("rip");
+    const idle = (days: number) =>
+      stack.postgres.query(
+        "UPDATE auth.sign_ins SET use_time = now() - make_interval(days => $1) WHERE login = 'rip'",
+        [days],
+      );
+    await idle(29);
+    expect(await visitor.me()).not.toBeNull();
+    await idle(31);
+    expect(await visitor.me()).toBeNull();
+  });
+});
+
+describe.concurrent("a guest", () => {
+  test("keeps its games across replicas, and has no payments or token", async () => {
+    const visitor = new Visitor(stack.url);
+    await visitor.fetch("/sequence");
+    using first = await visitor.socket();
+    const { game } = await gameClient(first).createGame({ kind: { case: "sequence", value: {} } });
+    visitor.via = stack.replica("gateway", 1).url;
+    await visitor.fetch("/sequence");
+    using second = await visitor.socket("json");
+
+    expect((await gameClient(second).listGames({})).games).toEqual([game]);
+    expect((await failure(paymentsClient(second).listPayments({}))).code).toBe("Unauthenticated");
+    expect((await visitor.post("/auth/token")).status).toBe(401);
+  });
+
+  test("cannot be made up", async () => {
+    const visitor = new Visitor(stack.url);
+    await visitor.me();
+    const forged = visitor.cookie("gridworks_guest")!.slice(0, -4) + "AAAA";
+    visitor.jar.setCookieSync(`gridworks_guest=${forged}; Path=/`, stack.url);
+    using socket = await visitor.socket();
+    expect((await failure(gameClient(socket).listGames({}))).code).toBe("Unauthenticated");
+    await visitor.me();
+    expect(visitor.cookie("gridworks_guest")).not.toBe(forged);
+  });
+
+  test("hands its games to the user that it signs in as", async () => {
+    const visitor = new Visitor(stack.url);
+    await visitor.me();
+    using guest = await visitor.socket();
+    await gameClient(guest).createGame({ kind: { case: "sequence", value: {} } });
+    await visitor.signIn("donald");
+    using user = await visitor.socket();
+    expect((await gameClient(user).adoptGames({})).adoptedCount).toBe(1);
+  });
+});

@@ -1,0 +1,80 @@
+// Adds an upgrade fixture: `node tests/system/database/record-fixture.ts NUMBER_NAME`. Do so before
+// a change to the schema or to a stored format, and extend `populate` with what is new since the
+// last one. A fixture is what that day's programs wrote, so it is never recorded again.
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+
+import {
+  Match_Phase,
+  Opponent,
+} from "../../../clients/web/src/gen/gridworks/game/v1/battleship_pb.js";
+import { newGrid } from "../../support/grids.ts";
+import { type GameClient, gameClient } from "../../support/grpc.ts";
+import { newPayer } from "../../support/payments.ts";
+import { Stack } from "../../support/stack.ts";
+import { Visitor } from "../../support/visitor.ts";
+import { FIXTURES, type Fixture, recordsOf } from "./fixture.ts";
+
+type Kind = Parameters<GameClient["createGame"]>[0]["kind"];
+type Move = Parameters<GameClient["playMove"]>[0]["move"];
+
+async function populate(stack: Stack, ada: string, grace: string) {
+  const { client, pay } = await newPayer(stack, ada);
+  await pay({ requestId: "rent" });
+  await pay({
+    name: "Café 😀",
+    amount: "300",
+    currencyCode: "JPY",
+    grid: await newGrid(stack.grid, "é"),
+  });
+  await client.updatePayment({ paymentId: (await pay()).id, name: "=1+1", currencyCode: "KWD" });
+  await client.deletePayment({ paymentId: (await pay({ name: "Mistake" })).id });
+  await (await newPayer(stack, grace)).pay({ name: "Compiler", amount: "999999999999.99" });
+
+  const [first, second] = [gameClient(stack.game, ada), gameClient(stack.game, grace)];
+  async function game(kind: Kind, ...moves: Move[]) {
+    const gameId = (await first.createGame({ kind })).game!.id;
+    for (const move of moves) await first.playMove({ gameId, move });
+    return gameId;
+  }
+  const toggle = (square: number): Move => ({ case: "toggle", value: { square } });
+  const cycle = (cell: string): Move => ({ case: "cycle", value: { cell } });
+  await game({ case: "sequence", value: {} }, ...[3, 9, 3, 3, 1].map(toggle));
+  await game({ case: "markerBoard", value: {} }, ...["A1", "B2", "B2", "J10"].map(cycle));
+
+  const match = (opponent: Opponent): Kind => ({ case: "match", value: { opponent } });
+  const fire = (cell: string): Move => ({ case: "fire", value: { cell } });
+  const place: Move = { case: "placeFleet", value: {} };
+  await game(match(Opponent.FRIEND), place);
+  await game(match(Opponent.COMPUTER_HARD), place, fire("E5"), fire("F6"));
+  await game(match(Opponent.COMPUTER_EASY), place, fire("A1"), { case: "resign", value: {} });
+  for (const shots of [30, 200]) {
+    const gameId = await game(match(Opponent.FRIEND), place);
+    await second.joinGame({ gameId });
+    await second.playMove({ gameId, move: place });
+    for (let shot = 0; shot < shots; shot++) {
+      const cell = `${"ABCDEFGHIJ"[Math.floor(shot / 20)]}${((shot >> 1) % 10) + 1}`;
+      const { game } = await (shot % 2 ? second : first).playMove({ gameId, move: fire(cell) });
+      if (game?.state.case === "match" && game.state.value.phase === Match_Phase.OVER) break;
+    }
+  }
+}
+
+const name = process.argv[2];
+if (!name) throw new Error("Name the fixture, as in 003_tags");
+
+await using stack = await Stack.start();
+const visitors = [new Visitor(stack.url), new Visitor(stack.url)] as const;
+await visitors[0].signIn("ada");
+await visitors[1].signIn("grace");
+await populate(stack, await visitors[0].token(), await visitors[1].token());
+
+const fixture: Fixture = [];
+for (const visitor of visitors) {
+  const session = visitor.cookie("gridworks_session")!;
+  fixture.push({ session, records: await recordsOf(stack, visitor) });
+}
+const dump = await stack.postgres.tool("pg_dump", "--no-owner", "--no-privileges");
+const statements = dump.replace(/^(--|\\(un)?restrict ).*\n/gm, "").replace(/\n{3,}/g, "\n\n");
+writeFileSync(path.join(FIXTURES, `${name}.sql`), statements.trim() + "\n", { flag: "wx" });
+writeFileSync(path.join(FIXTURES, `${name}.json`), JSON.stringify(fixture) + "\n", { flag: "wx" });

@@ -1,0 +1,55 @@
+import { globSync, readFileSync } from "node:fs";
+import path from "node:path";
+
+import { expect, test } from "vitest";
+
+import { Match_Phase } from "../../../clients/web/src/gen/gridworks/game/v1/battleship_pb.js";
+import type { Game } from "../../../clients/web/src/gen/gridworks/game/v1/game_pb.js";
+import { gameClient } from "../../support/grpc.ts";
+import { allPayments, newPayer } from "../../support/payments.ts";
+import { Stack } from "../../support/stack.ts";
+import { Visitor } from "../../support/visitor.ts";
+import { type Fixture, FIXTURES, recordsOf } from "./fixture.ts";
+
+const names = globSync("*.sql", { cwd: FIXTURES }).map((file) => path.parse(file).name);
+
+/** A move that the game's creator can make in every fixture. */
+function nextMove({ state }: Game) {
+  if (state.case === "sequence") return { case: "toggle", value: { square: 7 } } as const;
+  if (state.case === "markerBoard") return { case: "cycle", value: { cell: "C3" } } as const;
+  if (state.value?.phase !== Match_Phase.PLAYING) return undefined;
+  return { case: "fire", value: { cell: "J10" } } as const;
+}
+
+test.concurrent.for(names)("the database %s opens with today's programs", async (name) => {
+  const fixture: Fixture = JSON.parse(readFileSync(path.join(FIXTURES, `${name}.json`), "utf8"));
+  await using stack = await Stack.start({
+    async prepare({ postgres }) {
+      const dump = path.join(FIXTURES, `${name}.sql`);
+      await postgres.tool("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", `--file=${dump}`);
+      // The sign-ins would otherwise have lapsed by now.
+      await postgres.query("UPDATE auth.sign_ins SET use_time = now()");
+    },
+  });
+
+  const tokens = [];
+  for (const { session, records } of fixture) {
+    const visitor = new Visitor(stack.url);
+    await visitor.jar.setCookie(`gridworks_session=${session}`, stack.url);
+    expect(await recordsOf(stack, visitor)).toMatchObject(records);
+    tokens.push(await visitor.token());
+  }
+
+  const { client, pay } = await newPayer(stack, tokens[0]);
+  const oldest = (await allPayments(client)).at(-1)!;
+  expect(await pay({ requestId: "rent", grid: oldest.grid })).toEqual(oldest);
+  expect((await pay({ grid: oldest.grid })).id).not.toBe(oldest.id);
+
+  const player = gameClient(stack.game, tokens[0]);
+  const games = (await player.listGames({})).games.filter(nextMove);
+  expect(games.length).toBeGreaterThanOrEqual(2);
+  for (const game of games) {
+    const reply = await player.playMove({ gameId: game.id, move: nextMove(game) });
+    expect(reply.game?.version).toBe(game.version + 1);
+  }
+});

@@ -1,0 +1,86 @@
+// Each kind of fault once. For the long run: GRIDWORKS_TEST_FAULTS=200, and any GRIDWORKS_TEST_SEED.
+import { setTimeout as sleep } from "node:timers/promises";
+
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+
+import { TcpProxy } from "../../support/proxy.ts";
+import { Stack } from "../../support/stack.ts";
+import { MarkerWorkload, MatchWorkload } from "./game-workloads.ts";
+import { GridWorkload } from "./grid-workload.ts";
+import { PAYMENT_NAME, PaymentWorkload } from "./payment-workload.ts";
+import { sample, SEED } from "./seed.ts";
+
+const PROGRAMS = ["grid", "game", "payments", "gateway"] as const;
+
+interface Target {
+  stack: Stack;
+  /** Each service's link to the database. */
+  links: Record<"game" | "payments", TcpProxy>;
+}
+
+const FAULTS: Record<string, (target: Target, ms: number) => Promise<void>> = {
+  "lose the reply to a payment's commit": ({ links }) =>
+    // Saving a payment is one statement, which commits itself.
+    links.payments.loseReply((bytes) => bytes.includes("INSERT") && bytes.includes(PAYMENT_NAME)),
+  "lose the reply to a move's commit": ({ links }) =>
+    links.game.loseReply((bytes) => bytes.includes("COMMIT")),
+};
+for (const name of [...PROGRAMS, "postgres"] as const) {
+  FAULTS[`kill ${name}`] = async ({ stack }, ms) => {
+    await stack[name].kill();
+    await sleep(ms);
+    await stack[name].start();
+  };
+  FAULTS[`freeze ${name}`] = async ({ stack }, ms) => {
+    stack[name].freeze();
+    await sleep(ms);
+    stack[name].thaw();
+  };
+}
+
+const kinds = Object.keys(FAULTS);
+const count = Number(process.env.GRIDWORKS_TEST_FAULTS ?? kinds.length);
+const order = (await sample(fc.shuffledSubarray(kinds, { minLength: kinds.length }), count)).flat();
+
+// Most faults are brief. In the long run a few outlast every deadline and keepalive.
+const duration = fc.oneof(
+  { arbitrary: fc.integer({ min: 0, max: 1000 }), weight: 15 },
+  { arbitrary: fc.integer({ min: 5000, max: 12_000 }), weight: count > kinds.length ? 1 : 0 },
+);
+const plan = (await sample(duration, count)).map((ms, index) => ({ kind: order[index]!, ms }));
+
+test(
+  `the books balance after ${count} faults (seed ${SEED})`,
+  { timeout: 120_000 + count * 20_000 },
+  async ({ annotate }) => {
+    await using stack = await Stack.start({ programs: ["grid"], database: true });
+    await using game = await TcpProxy.start(stack.postgres.socket);
+    await using payments = await TcpProxy.start(stack.postgres.socket);
+    await stack.game.start({ DATABASE_URL: stack.postgres.urlThrough(game.port) });
+    await stack.payments.start({ DATABASE_URL: stack.postgres.urlThrough(payments.port) });
+    await stack.gateway.start();
+
+    using all = new DisposableStack();
+    const grids = new GridWorkload(stack.url);
+    const writers = [PaymentWorkload, PaymentWorkload, MarkerWorkload, MatchWorkload].map(
+      (Kind) => new Kind(stack.url),
+    );
+    const workloads = [grids, ...writers].map((workload) => all.use(workload.start()));
+    const progress = () => Promise.all(writers.map((writer) => writer.progress()));
+
+    await progress();
+    let longestDelay = 0;
+    for (const [index, { kind, ms }] of plan.entries()) {
+      await FAULTS[kind]!({ stack, links: { game, payments } }, ms);
+      const [delay] = await Promise.all([grids.delayAfter(Date.now()), progress()]);
+      expect(delay, `grids after fault ${index}: ${kind} for ${ms} ms`).toBeLessThan(5000);
+      longestDelay = Math.max(longestDelay, delay);
+    }
+
+    await Promise.all(workloads.map((workload) => workload.stopAndAudit()));
+    for (const writer of writers) expect(writer.retries).toBeGreaterThan(0);
+    const steps = writers.reduce((sum, writer) => sum + writer.steps, 0);
+    await annotate(`${steps} steps; grids flowed again within ${longestDelay} ms`);
+  },
+);

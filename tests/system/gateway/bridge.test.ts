@@ -1,0 +1,235 @@
+import { once } from "node:events";
+
+import { Code } from "@connectrpc/connect";
+import { afterAll, describe, expect, test } from "vitest";
+
+import {
+  GenerateGridRequestSchema,
+  GenerateGridResponseSchema,
+  StreamGridsRequestSchema,
+} from "../../../clients/web/src/gen/gridworks/grid/v1/grid_pb.js";
+import { BridgeSocket, type Encoding, ENCODINGS } from "../../support/bridge.ts";
+import { GridStream, newGrid } from "../../support/grids.ts";
+import { failure } from "../../support/grpc.ts";
+import { Stack } from "../../support/stack.ts";
+import { rawRequest } from "../../support/wire.ts";
+
+const STREAM = "gridworks.grid.v1.GridService/StreamGrids";
+const GENERATE = "gridworks.grid.v1.GridService/GenerateGrid";
+
+const stack = await Stack.start({ programs: ["grid", "gateway"], database: false });
+afterAll(() => stack.close());
+
+/** A socket with a bystander call, which must still work when the test is over. */
+async function open(encoding: Encoding) {
+  const socket = await BridgeSocket.open(stack.url, { encoding });
+  const bystander = new GridStream(socket, { paused: true });
+  await bystander.nextState();
+  return {
+    socket,
+    paused: socket.encode(StreamGridsRequestSchema, { paused: true }),
+    status: async (id: number) =>
+      (await socket.frames.next((frame) => frame.id === id && frame.status)).status!,
+    async [Symbol.asyncDispose]() {
+      bystander.send({ paused: false });
+      await bystander.nextGrid();
+      socket.close();
+    },
+  };
+}
+
+describe.concurrent.for(ENCODINGS)("the bridge in %s", (encoding) => {
+  test("answers a unary call with a message and one status, and frees its id", async () => {
+    await using peer = await open(encoding);
+    const { socket } = peer;
+    for (const bias of ["a", "b"]) {
+      const message = socket.encode(GenerateGridRequestSchema, { bias });
+      socket.send({ id: 1, method: GENERATE, message });
+      const reply = await socket.frames.next();
+      expect(socket.decode(GenerateGridResponseSchema, reply.message!).grid?.bias).toBe(bias);
+      expect(await socket.frames.next()).toMatchObject({ id: 1, status: { code: 0 } });
+    }
+    await newGrid(socket);
+    expect(socket.frames.items).toHaveLength(4);
+  });
+
+  test("passes a service's error on unchanged", async () => {
+    await using peer = await open(encoding);
+    expect(await failure(newGrid(peer.socket, "ab"))).toEqual(
+      await failure(newGrid(stack.grid, "ab")),
+    );
+  });
+
+  test("ends a call once, however often it is cancelled", async () => {
+    await using peer = await open(encoding);
+    peer.socket.send({ id: 1, method: STREAM, message: peer.paused, cancel: true });
+    peer.socket.send({ id: 1, cancel: true });
+    expect((await peer.status(1)).code).toBe(Code.Canceled);
+    await newGrid(peer.socket);
+    expect(peer.socket.frames.items.filter(({ id, status }) => id && status)).toHaveLength(1);
+  });
+
+  test.for([
+    "gridworks.grid.v1.GridService/Nothing",
+    "nonsense",
+    "gridworks.grid.v1.GridRelayService/RelayGrids",
+    "grpc.health.v1.Health/Check",
+    "grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
+  ])("does not offer %s", async (method) => {
+    await using peer = await open(encoding);
+    peer.socket.send({ id: 1, method });
+    expect(await peer.status(1)).toEqual({
+      code: Code.Unimplemented,
+      message: expect.stringContaining("method"),
+    });
+  });
+
+  test("answers a frame for a call that was never opened", async () => {
+    await using peer = await open(encoding);
+    peer.socket.send({ id: 2_000_000, message: peer.paused });
+    expect((await peer.status(2_000_000)).message).toMatch(/open/);
+  });
+
+  test("complains of a reused id, and leaves its call alone", async () => {
+    await using peer = await open(encoding);
+    const { socket } = peer;
+    socket.send({ id: 5, method: STREAM });
+    socket.send({ id: 5, method: GENERATE, message: socket.encode(GenerateGridRequestSchema, {}) });
+    expect((await peer.status(0)).message).toMatch(/\b5\b/);
+    socket.send({ id: 5, message: peer.paused });
+    expect(await socket.frames.next()).toEqual({ id: 5, message: expect.anything() });
+  });
+
+  test("complains of a call with id 0", async () => {
+    await using peer = await open(encoding);
+    peer.socket.send({ id: 0, method: STREAM });
+    expect((await peer.status(0)).message).toMatch(/\bid\b/);
+  });
+
+  test("refuses a request after a half-close", async () => {
+    await using peer = await open(encoding);
+    peer.socket.send({ id: 1, method: STREAM, message: peer.paused, halfClose: true });
+    peer.socket.send({ id: 1, message: peer.paused });
+    const { status } = await peer.socket.frames.next((frame) => frame.status);
+    expect(status?.message).toMatch(/half|no more/i);
+  });
+
+  test.for([STREAM, GENERATE])("ends a call of %s whose message is unreadable", async (method) => {
+    await using peer = await open(encoding);
+    const message = encoding === "json" ? { bias: 5 } : Uint8Array.of(0x0a, 0x7f);
+    peer.socket.send({ id: 1, method, message });
+    expect((await peer.status(1)).code).toBe(Code.InvalidArgument);
+  });
+
+  test("drops a frame over 64 KiB with a complaint", async () => {
+    await using peer = await open(encoding);
+    const message = peer.socket.encode(GenerateGridRequestSchema, { bias: "x".repeat(66_000) });
+    peer.socket.send({ id: 1, method: GENERATE, message });
+    expect((await peer.status(0)).message).toMatch(/64|65,?536/);
+  });
+
+  test("closes a socket that sends over 1 MiB, and no other", async () => {
+    await using _other = await open(encoding);
+    using socket = await BridgeSocket.open(stack.url, { encoding });
+    socket.websocket.send("x".repeat(2 ** 20 + 1), { binary: encoding === "binary" });
+    expect((await socket.closed).code).toBe(1009);
+  });
+
+  test("allows 64 open calls, and another when one ends", async () => {
+    await using peer = await open(encoding);
+    for (let id = 1; id <= 64; id++) peer.socket.send({ id, method: STREAM });
+    expect(await peer.socket.frames.next()).toEqual({
+      id: 64,
+      status: { code: Code.ResourceExhausted, message: expect.stringContaining("64") },
+    });
+    peer.socket.send({ id: 1, cancel: true });
+    await peer.status(1);
+    await newGrid(peer.socket);
+  });
+
+  test("complains of a frame in the other encoding", async () => {
+    await using peer = await open(encoding);
+    peer.socket.websocket.send(encoding === "json" ? Uint8Array.of(8, 1) : '{"id":1}');
+    expect((await peer.status(0)).code).toBe(Code.InvalidArgument);
+  });
+});
+
+describe.concurrent("a malformed frame gets a complaint:", () => {
+  test.for([
+    "",
+    "{",
+    "[]",
+    "null",
+    '{"id":"one"}',
+    '{"id":-1}',
+    '{"id":1.5}',
+    '{"id":4294967296}',
+    '{"id":1,"method":7}',
+    '{"id":1,"cancel":"yes"}',
+    `{"id":1,"method":"${STREAM}","mesage":{}}`,
+    `{"id":1,"method":"${STREAM}","message":{"bias":"\\ud800"}}`,
+  ])("%s", async (text) => {
+    await using peer = await open("json");
+    peer.socket.websocket.send(text);
+    const { status } = await peer.socket.frames.next();
+    expect(status).toEqual({ code: Code.InvalidArgument, message: expect.stringMatching(/\w \w/) });
+  });
+
+  test.for(["ff", "0801127f", "08011202c328"])("the bytes %s", async (hex) => {
+    await using peer = await open("binary");
+    peer.socket.websocket.send(Buffer.from(hex, "hex"));
+    expect((await peer.status(0)).code).toBe(Code.InvalidArgument);
+  });
+});
+
+describe.concurrent("the socket", () => {
+  test("speaks the JSON of the API's reference", async () => {
+    using socket = await BridgeSocket.open(stack.url, { encoding: "json" });
+    socket.websocket.send(`{"id":1,"method":"${STREAM}","message":{}}`);
+    expect(await socket.frames.next()).toMatchObject({
+      id: 1,
+      message: { state: { paused: false } },
+    });
+    const text = expect.any(String);
+    const generateTime = expect.stringMatching(/^\d{4}-.*T.*Z$/);
+    expect(await socket.frames.next()).toEqual({
+      id: 1,
+      message: { grid: { rows: Array(10).fill(text), code: text, generateTime, seal: text } },
+    });
+  });
+
+  test.for(['"', "\\", "<", "😀"])("keeps the bias %s as text in JSON", async (bias) => {
+    using socket = await BridgeSocket.open(stack.url, { encoding: "json" });
+    using stream = new GridStream(socket, { bias });
+    expect((await stream.nextGrid()).bias).toBe(bias);
+  });
+
+  test("names the binary subprotocol, uses no compression, and answers pings", async () => {
+    using socket = await BridgeSocket.open(stack.url);
+    expect(socket.websocket).toMatchObject({ protocol: "gridworks.v1.proto", extensions: "" });
+    socket.websocket.ping();
+    await once(socket.websocket, "pong");
+  });
+
+  test.for([
+    "https://elsewhere.example",
+    "null",
+    `${stack.url}.elsewhere.example`,
+    stack.url.replace("http:", "https:"),
+    `http://127.0.0.1:${stack.gateway.port + 1}`,
+  ])("is refused to the origin %s", async (origin) => {
+    await expect(BridgeSocket.open(stack.url, { headers: { origin } })).rejects.toThrow("403");
+  });
+
+  test("is refused to a request that is no upgrade", async () => {
+    expect([400, 426]).toContain((await rawRequest(stack.gateway, "/ws")).status);
+  });
+
+  test("gives up on a unary call that gets no answer", async () => {
+    await using own = await Stack.start({ programs: ["grid", "gateway"], database: false });
+    using socket = await BridgeSocket.open(own.url);
+    await newGrid(socket);
+    own.grid.freeze();
+    expect(["DeadlineExceeded", "Unavailable"]).toContain((await failure(newGrid(socket))).code);
+  });
+});

@@ -1,0 +1,102 @@
+import { afterAll, describe, expect, test } from "vitest";
+
+import { Stack } from "../../support/stack.ts";
+import { Visitor } from "../../support/visitor.ts";
+import { rawConnection, rawRequest } from "../../support/wire.ts";
+
+const stack = await Stack.start({ programs: ["gateway"], database: false });
+afterAll(() => stack.close());
+const { gateway } = stack;
+
+const config = async (url: string) => (await fetch(`${url}/config.json`)).json();
+const policy = async (url: string) => (await fetch(url)).headers.get("content-security-policy");
+
+describe("headers", () => {
+  test.for(["/", "/missing.js", "/config.json", "/payments"])("%s is protected", async (target) => {
+    const { headers } = await rawRequest(gateway, target);
+    expect(headers["x-content-type-options"]).toBe("nosniff");
+    expect(headers["referrer-policy"]).toMatch(/same-origin|no-referrer/);
+    expect(headers["content-security-policy"]).toMatch(/default-src '(self|none)'/);
+    expect(headers["content-security-policy"]).toContain("frame-ancestors 'none'");
+    expect(headers["content-security-policy"]).not.toMatch(/unsafe|\*/);
+  });
+
+  test("development allows inline styles, and still no inline script", async () => {
+    const { url } = await stack.add("gateway", { ENV: "development", PUBLIC_URL: undefined });
+    const unsafe = (await policy(url))?.split(";").filter((part) => part.includes("unsafe"));
+    expect(unsafe).toEqual([expect.stringContaining("style-src")]);
+  });
+
+  test("every file that the built page names is served", async () => {
+    const page = await (await fetch(stack.url)).text();
+    const files = [...page.matchAll(/(?:src|href)="(\/[^"]+)"/g)].map((match) => match[1]!);
+    expect(files).toContainEqual(expect.stringMatching(/^\/assets\/.*\.js$/));
+    for (const file of files) expect((await fetch(stack.url + file)).status, file).toBe(200);
+  });
+});
+
+describe("routes", () => {
+  test.for(["/healthz", "/readyz"])("%s passes alone, under any host name", async (target) => {
+    for (const host of [gateway.address, `localhost:${gateway.port}`, "10.1.2.3:8080"]) {
+      expect((await rawRequest(gateway, target, { host })).status, host).toBe(200);
+    }
+  });
+
+  test("/config.json follows the settings", async () => {
+    expect(await config(stack.url)).toEqual({
+      development: false,
+      showSteps: false,
+      standIn: true,
+      paymentsAddress: stack.payments.address,
+      version: expect.stringMatching(/^\d+\.\d+\.\d+$/),
+    });
+    const development = await stack.add("gateway", { ENV: "development" });
+    expect(await config(development.url)).toMatchObject({ development: true, showSteps: true });
+    const steps = await stack.add("gateway", {
+      SHOW_STEPS: "on",
+      GITHUB_CLIENT_ID: "id",
+      GITHUB_CLIENT_SECRET: "secret",
+    });
+    expect(await config(steps.url)).toMatchObject({
+      development: false,
+      showSteps: true,
+      standIn: false,
+    });
+  });
+
+  test("/payments leads a signed-out visitor to the login page", async () => {
+    const login = await new Visitor(stack.url).redirect("/payments?query=rent");
+    expect(login.origin + login.pathname).toBe(`${stack.url}/login`);
+    expect(login.searchParams.get("return_to")).toBe("/payments?query=rent");
+  });
+
+  test("a page opened at localhost moves to the public URL", async () => {
+    const host = `localhost:${gateway.port}`;
+    const { headers } = await rawRequest(gateway, "/sequence?a=1", { host });
+    expect(headers.location).toBe(`${stack.url}/sequence?a=1`);
+  });
+
+  test("the public port has no metrics", async () => {
+    expect((await rawRequest(gateway, "/metrics")).status).toBe(404);
+  });
+});
+
+describe("connections", () => {
+  const head = `Host: ${gateway.address}\r\n`;
+
+  test("carry several requests, also when sent together", async () => {
+    const request = `GET /healthz HTTP/1.1\r\n${head}`;
+    using connection = rawConnection(gateway, `${request}\r\n${request}Connection: close\r\n\r\n`);
+    expect((await connection.answer).match(/HTTP\/1.1 200/g)).toHaveLength(2);
+  });
+
+  test.for([
+    ["text that is not HTTP", "hello there\r\n\r\n", 400],
+    ["huge headers", `GET / HTTP/1.1\r\n${head}X-Big: ${"a".repeat(70_000)}\r\n\r\n`, 431],
+    ["a huge body", `POST /auth/logout HTTP/1.1\r\n${head}Content-Length: 999999999\r\n\r\n`, 413],
+  ] as const)("refuse %s", async ([, text, status]) => {
+    using connection = rawConnection(gateway, text);
+    expect(await connection.answer).toMatch(new RegExp(`^HTTP/1.1 ${status} `));
+    expect((await fetch(`${stack.url}/healthz`)).status).toBe(200);
+  });
+});

@@ -1,0 +1,166 @@
+import { randomUUID } from "node:crypto";
+
+import { afterAll, describe, expect, test } from "vitest";
+
+import { failure, paymentsClient } from "../../support/grpc.ts";
+import { allPayments, newPayer, watchPayments } from "../../support/payments.ts";
+import { Stack } from "../../support/stack.ts";
+import { usage } from "../../support/usage.ts";
+
+const stack = await Stack.start({ programs: ["grid", "payments"], replicas: { payments: 2 } });
+afterAll(() => stack.close());
+
+describe("UpdatePayment", () => {
+  test("changes what is given, and never the grid or the time of creation", async () => {
+    const { client, pay } = await newPayer(stack);
+    const original = await pay({ currencyCode: "EUR" });
+    const { payment } = await client.updatePayment({ paymentId: original.id, name: " Lease " });
+    expect(payment).toEqual({ ...original, name: "Lease", updateTime: expect.anything() });
+    expect(payment?.updateTime).not.toEqual(original.updateTime);
+    expect(await allPayments(client, { query: "lease" })).toEqual([payment]);
+    expect(await allPayments(client, { query: "rent" })).toEqual([]);
+  });
+
+  test("keeps the amount when only the currency changes, and never rounds it", async () => {
+    const { client, pay } = await newPayer(stack);
+    const paymentId = (await pay({ amount: "12.50" })).id;
+    const amountIn = async (currencyCode: string, amount?: string) =>
+      (await client.updatePayment({ paymentId, currencyCode, amount })).payment?.amount;
+    expect(await amountIn("kwd")).toBe("12.500");
+    expect((await failure(amountIn("JPY"))).code).toBe("InvalidArgument");
+    expect(await amountIn("USD", "12")).toBe("12.00");
+    expect(await amountIn("JPY")).toBe("12");
+  });
+
+  test.for([
+    ["name", { name: "", amount: "1" }],
+    ["amount", { name: "Other", amount: "0" }],
+    ["amount", { amount: "1.234" }],
+    ["currency_code", { name: "Other", currencyCode: "ABC" }],
+  ] as const)("refuses a bad %s and changes nothing", async ([field, fields]) => {
+    const { client, pay } = await newPayer(stack);
+    const payment = await pay();
+    expect(await failure(client.updatePayment({ paymentId: payment.id, ...fields }))).toEqual({
+      code: "InvalidArgument",
+      message: expect.stringContaining(field),
+    });
+    expect(await allPayments(client)).toEqual([payment]);
+  });
+
+  test("loses neither of two simultaneous changes", async () => {
+    const { client, pay } = await newPayer(stack);
+    for (let round = 0; round < 10; round++) {
+      const paymentId = (await pay()).id;
+      await Promise.all([
+        client.updatePayment({ paymentId, name: "Lease" }),
+        client.updatePayment({ paymentId, amount: "1" }),
+      ]);
+    }
+    expect(await allPayments(client)).toMatchObject(
+      Array(10).fill({ name: "Lease", amount: "1.00" }),
+    );
+  });
+});
+
+describe("deleting", () => {
+  test("hides a payment, can be undone, and is safe to repeat", async () => {
+    const { client, pay } = await newPayer(stack);
+    const original = await pay();
+    const paymentId = original.id;
+
+    const deleted = (await client.deletePayment({ paymentId })).payment;
+    expect(deleted?.deleteTime).toBeDefined();
+    expect((await client.deletePayment({ paymentId })).payment).toEqual(deleted);
+    expect((await client.getPayment({ paymentId })).payment).toEqual(deleted);
+    expect(await allPayments(client)).toEqual([]);
+    const update = client.updatePayment({ paymentId, name: "Late" });
+    expect((await failure(update)).code).toBe("FailedPrecondition");
+
+    const restored = (await client.undeletePayment({ paymentId })).payment;
+    expect(restored).toEqual({ ...original, updateTime: expect.anything() });
+    expect((await client.undeletePayment({ paymentId })).payment).toEqual(restored);
+    expect(await allPayments(client)).toEqual([restored]);
+  });
+});
+
+describe("another user", () => {
+  test("can neither get, list, change, delete nor watch a payment", async () => {
+    const [owner, other] = [await newPayer(stack), await newPayer(stack)];
+    using watch = await watchPayments(other.client);
+    const payment = await owner.pay();
+
+    const attempts = (paymentId: string) =>
+      Promise.all([
+        failure(other.client.getPayment({ paymentId })),
+        failure(other.client.updatePayment({ paymentId, name: "Mine" })),
+        failure(other.client.deletePayment({ paymentId })),
+        failure(other.client.undeletePayment({ paymentId })),
+      ]);
+    const statuses = await attempts(payment.id);
+    expect(statuses.map(({ code }) => code)).toEqual(Array(4).fill("NotFound"));
+    expect(statuses).toEqual(await attempts(randomUUID()));
+    expect(await other.client.listPayments({})).toMatchObject({ payments: [], totals: [] });
+    expect(await allPayments(owner.client)).toEqual([payment]);
+
+    const own = await other.pay();
+    expect((await watch.next((change) => change.payment)).payment).toEqual(own);
+  });
+
+  test.for(["", "1", "'; --", "a\0b"])("gets a clear error for the id %j", async (paymentId) => {
+    const { client } = await newPayer(stack);
+    expect(await failure(client.getPayment({ paymentId }))).toEqual({
+      code: expect.stringMatching(/InvalidArgument|NotFound/),
+      message: expect.stringContaining("payment"),
+    });
+  });
+});
+
+describe("WatchPayments", () => {
+  test("says 'list now', then sends each change made on any replica", async () => {
+    const { token, client, pay } = await newPayer(stack);
+    using watch = await watchPayments(paymentsClient(stack.replica("payments", 1), token));
+    expect(watch.items[0]?.payment).toBeUndefined();
+    const next = async () => (await watch.next((change) => change.payment)).payment;
+
+    const payment = await pay();
+    const paymentId = payment.id;
+    expect(await next()).toEqual(payment);
+    for (const change of [
+      () => client.updatePayment({ paymentId, amount: "1" }),
+      () => client.deletePayment({ paymentId }),
+      () => client.undeletePayment({ paymentId }),
+    ]) {
+      expect((await change()).payment).toEqual(await next());
+    }
+  });
+
+  test("says 'list now' again when it has lost the database's notifications", async () => {
+    const { client, pay } = await newPayer(stack);
+    using watch = await watchPayments(client);
+    const ended = await stack.postgres.query(
+      `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+       WHERE usename = current_user AND pid <> pg_backend_pid()`,
+    );
+    expect(ended).not.toEqual([]);
+    expect((await watch.next()).payment).toBeUndefined();
+    await stack.databaseReady();
+    const payment = await pay({ requestId: "after" });
+    await watch.next((change) => change.payment?.id === payment.id);
+  });
+
+  test("costs no thread or database connection for each watcher", async () => {
+    const { client, pay } = await newPayer(stack);
+    const threads = usage(stack.payments.pid).threads;
+    using all = new DisposableStack();
+    const watches = [];
+    for (let i = 0; i < 100; i++) watches.push(all.use(await watchPayments(client)));
+    await pay();
+    await Promise.all(watches.map((watch) => watch.next((change) => change.payment)));
+
+    expect(usage(stack.payments.pid).threads - threads).toBeLessThan(25);
+    const connections = await stack.postgres.query(
+      "SELECT FROM pg_stat_activity WHERE usename = current_user",
+    );
+    expect(connections.length).toBeLessThan(25);
+  });
+});

@@ -1,0 +1,132 @@
+import { afterAll, describe, expect, test } from "vitest";
+
+import { failure, paymentsClient } from "../../support/grpc.ts";
+import { allPayments, newPayer } from "../../support/payments.ts";
+import { Stack } from "../../support/stack.ts";
+
+const stack = await Stack.start({ programs: ["grid", "payments"], replicas: { payments: 2 } });
+afterAll(() => stack.close());
+
+const times = <T>(count: number, make: () => Promise<T>) =>
+  Promise.all(Array.from({ length: count }, make));
+
+describe("paging", () => {
+  test("repeats and skips nothing while rows come and go, on any replica", async () => {
+    const { token, client, pay } = await newPayer(stack);
+    await times(60, pay);
+    const before = await allPayments(client);
+    expect(before).toHaveLength(60);
+
+    const seen = [];
+    for (let pageToken = "", turn = 0; turn === 0 || pageToken; turn++) {
+      const replica = paymentsClient(stack.replica("payments", turn % 2), token);
+      const page = await replica.listPayments({ pageSize: 7 + turn, pageToken });
+      expect(page.totals).toHaveLength(turn === 0 ? 1 : 0);
+      seen.push(...page.payments);
+      pageToken = page.nextPageToken;
+      await times(3, pay);
+      await client.deletePayment({ paymentId: page.payments.at(-1)!.id });
+    }
+    expect(seen).toEqual(before);
+  });
+
+  test("is newest first, and a full last page has no token", async () => {
+    const { client, pay } = await newPayer(stack);
+    const payments = [await pay(), await pay(), await pay()];
+    expect(await client.listPayments({ pageSize: 3 })).toMatchObject({
+      payments: payments.toReversed(),
+      nextPageToken: "",
+    });
+  });
+
+  test("gives 50 by default and 1,000 at most", async () => {
+    const { client, pay } = await newPayer(stack);
+    for (let batch = 0; batch < 21; batch++) await times(48, pay);
+    expect((await client.listPayments({})).payments).toHaveLength(50);
+    expect((await client.listPayments({ pageSize: 2 ** 31 - 1 })).payments).toHaveLength(1000);
+    expect(await failure(client.listPayments({ pageSize: -1 }))).toEqual({
+      code: "InvalidArgument",
+      message: expect.stringContaining("page_size"),
+    });
+  });
+
+  test("refuses a token that is made up, another user's, or from another search", async () => {
+    const [{ client, pay }, other] = [await newPayer(stack), await newPayer(stack)];
+    await times(2, pay);
+    const pageToken = (await client.listPayments({ pageSize: 1 })).nextPageToken;
+    for (const attempt of [
+      () => client.listPayments({ pageToken: "made-up" }),
+      () => client.listPayments({ pageToken: pageToken.slice(1) }),
+      () => client.listPayments({ pageToken, query: "rent" }),
+      () => client.listPayments({ pageToken, startTime: { seconds: 1n } }),
+      () => other.client.listPayments({ pageToken }),
+    ]) {
+      expect(await failure(attempt())).toEqual({
+        code: "InvalidArgument",
+        message: expect.stringContaining("page_token"),
+      });
+    }
+  });
+});
+
+describe("searching", async () => {
+  const names = ["=1+1", "<script>", "'; --", "100%_", "1000x", "a\\b", "ÉCOLE", "Straße", "$1"];
+  const { client, pay } = await newPayer(stack);
+  for (const name of names) await pay({ name });
+
+  test.for<[string, string[]]>([
+    ["", names],
+    ["=1+", ["=1+1"]],
+    ["<SCRIPT", ["<script>"]],
+    ["'; --", ["'; --"]],
+    ["%", ["100%_"]],
+    ["_", ["100%_"]],
+    ["100", ["100%_", "1000x"]],
+    ["\\", ["a\\b"]],
+    ["$1", ["$1"]],
+    [" e\u0301cole ", ["ÉCOLE"]],
+    ["STRASSE", ["Straße"]],
+    [".*", []],
+  ])("for %j finds %j", async ([query, found]) => {
+    const payments = await allPayments(client, { query, pageSize: 1 });
+    expect(payments.map((payment) => payment.name)).toEqual(found.toReversed());
+  });
+
+  test("by time includes the start and leaves out the end", async () => {
+    const all = await allPayments(client);
+    const range = { startTime: all[5]!.createTime, endTime: all[2]!.createTime };
+    expect(await allPayments(client, range)).toEqual(all.slice(3, 6));
+  });
+
+  test.for([
+    ["query", { query: "a\0b" }],
+    ["query", { query: "x".repeat(5000) }],
+    ["start_time", { startTime: { seconds: 2n ** 62n } }],
+    ["end_time", { endTime: { seconds: 1n, nanos: -1 } }],
+  ] as const)("refuses a bad %s", async ([field, request]) => {
+    expect(await failure(client.listPayments(request))).toEqual({
+      code: "InvalidArgument",
+      message: expect.stringContaining(field),
+    });
+  });
+});
+
+describe("totals", () => {
+  test("are exact, by currency, over every match and no deleted payment", async () => {
+    const { client, pay } = await newPayer(stack);
+    await times(100, () => pay({ amount: "999999999999.99" }));
+    await pay({ amount: "0.01" });
+    await pay({ name: "Tea", amount: "0.1", currencyCode: "EUR" });
+    await pay({ name: "Tea", amount: "0.2", currencyCode: "EUR" });
+    await pay({ name: "Tea", amount: "300", currencyCode: "JPY" });
+    await client.deletePayment({ paymentId: (await pay({ name: "Tea", currencyCode: "GBP" })).id });
+
+    const totals = async (query: string) =>
+      (await client.listPayments({ pageSize: 1, query })).totals.map(
+        (total) => `${total.amount} ${total.currencyCode}`,
+      );
+    expect(await totals("")).toEqual(["0.30 EUR", "300 JPY", "99999999999999.01 USD"]);
+    expect(await totals("tea")).toEqual(["0.30 EUR", "300 JPY"]);
+    expect(await totals("nothing")).toEqual([]);
+  });
+});
