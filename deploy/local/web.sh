@@ -3,14 +3,12 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-stamp=build/web.stamp
-if [[ -f $stamp && -f build/web/index.html ]]; then
-  changed=$(find clients/web proto package.json package-lock.json tsconfig.json \
-    services/payments/rules/currencies.json \
-    -path clients/web/src/gen -prune -o -newer "$stamp" -print -quit)
-  [[ -n $changed ]] || exit 0
-fi
+stamp=build/web.sha256
+inputs=$(find clients/web proto package.json package-lock.json tsconfig.json \
+  services/payments/rules/currencies.json -path clients/web/src/gen -prune -o -type f -print0 |
+  LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum)
+[[ ! -f build/web/index.html || ! -f $stamp || $(<"$stamp") != "$inputs" ]] || exit 0
 
 deploy/local/node.sh
 PATH="$PWD/build/node/bin:$PATH" npm run --no-update-notifier build
-touch "$stamp"
+echo "$inputs" >"$stamp"

@@ -16,18 +16,15 @@
 namespace gridworks::launcher {
 namespace {
 
-using std::chrono_literals::operator""ms;
-using std::chrono_literals::operator""s;
-
 // The wait before a restart doubles with each early end. A run of kLongestBackoff resets it.
-constexpr auto kFirstBackoff = 250ms;
-constexpr auto kLongestBackoff = 8s;
+constexpr std::chrono::milliseconds kFirstBackoff{250};
+constexpr std::chrono::seconds kLongestBackoff{8};
 
 // Long enough for PostgreSQL to recover from a crash on a slow disk.
-constexpr auto kStartLimit = 300s;
+constexpr std::chrono::seconds kStartLimit{300};
 
 // Long enough for a program to drain. Then it is killed.
-constexpr auto kStopLimit = 30s;
+constexpr std::chrono::seconds kStopLimit{30};
 
 // How often to look at what no descriptor announces: readiness and deadlines.
 constexpr int kHurriedPollMs = 25;
