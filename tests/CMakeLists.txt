@@ -1,3 +1,8 @@
 add_subdirectory(services/game)
 add_subdirectory(clients/loadgen)
 add_subdirectory(bench/baselines)
+add_subdirectory(services/platform)
+add_subdirectory(services/grid)
+add_subdirectory(services/payments)
+add_subdirectory(gateway)
+add_subdirectory(fuzz)

@@ -22,9 +22,10 @@ class Binary final : public Codec {
 
   std::string EncodeMessage(uint32_t id, const google::protobuf::Descriptor& /*type*/,
                             absl::string_view bytes) const override {
-    v1::ServerFrame frame;
+    // Every grid passes here, and a message that is used again allocates nothing.
+    thread_local v1::ServerFrame frame;
     frame.set_id(id);
-    frame.set_message(bytes.data(), bytes.size());
+    frame.mutable_message()->assign(bytes.data(), bytes.size());
     return frame.SerializeAsString();
   }
 

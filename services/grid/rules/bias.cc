@@ -25,7 +25,7 @@ absl::StatusOr<Bias> Bias::Parse(absl::string_view text) {
 
 std::string Bias::ToString() const {
   std::string text;
-  if (character_) AppendUtf8(*character_, text);
+  if (character_) AppendUtf8({&*character_, 1}, text);
   return text;
 }
 

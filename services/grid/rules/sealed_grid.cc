@@ -1,5 +1,7 @@
 #include "services/grid/rules/sealed_grid.h"
 
+#include <array>
+#include <charconv>
 #include <cstdint>
 #include <string>
 
@@ -14,11 +16,14 @@ constexpr absl::string_view kPurpose = "grid seal 1";
 // Payments keep their seals, so this form can never change. Each text follows its length, so that
 // no two grids share a form; Protobuf's own encoding makes no promise to stay the same.
 std::string SealedForm(const v1::Grid& grid) {
-  std::string form =
-      absl::StrCat(grid.generate_time().seconds(), ".", grid.generate_time().nanos());
+  std::string form;
   form.reserve(256);
+  absl::StrAppend(&form, grid.generate_time().seconds(), ".", grid.generate_time().nanos());
   const auto append = [&](const std::string& text) {
-    absl::StrAppend(&form, " ", text.size(), ":", text);
+    std::array<char, 24> length{' '};
+    char* end = std::to_chars(&length[1], &length.back(), text.size()).ptr;
+    *end++ = ':';
+    form.append(length.data(), end - length.data()).append(text);
   };
   append(grid.code());
   append(grid.bias());
@@ -32,8 +37,7 @@ void SealGrid(const Cells& cells, const Bias& bias, absl::Time time, const KeyRi
               v1::Grid& grid) {
   grid.clear_rows();
   for (int row = 0; row < kSide; ++row) {
-    std::string& text = *grid.add_rows();
-    for (int column = 0; column < kSide; ++column) AppendUtf8(cells[row * kSide + column], text);
+    AppendUtf8({&cells[row * kSide], kSide}, *grid.add_rows());
   }
   const int64_t milliseconds = absl::ToUnixMillis(time);
   const int64_t seconds = milliseconds / 1000;

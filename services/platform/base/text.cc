@@ -5,7 +5,6 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
-#include <array>
 #include <cassert>
 #include <cstdint>
 
@@ -46,15 +45,13 @@ std::optional<std::u32string> DecodeUtf8(absl::string_view text) {
 
 bool IsUtf8(absl::string_view text) { return DecodeUtf8(text).has_value(); }
 
-void AppendUtf8(char32_t character, std::string& text) {
-  if (character < 0x80) {
-    text += static_cast<char>(character);
-    return;
-  }
-  std::array<uint8_t, U8_MAX_LENGTH> bytes{};
+void AppendUtf8(std::u32string_view characters, std::string& text) {
+  size_t end = text.size();
   size_t length = 0;
-  U8_APPEND_UNSAFE(bytes, length, character);
-  text.append(reinterpret_cast<const char*>(bytes.data()), length);
+  for (const char32_t character : characters) length += U8_LENGTH(character);
+  text.resize(end + length);
+  char* bytes = text.data();
+  for (const char32_t character : characters) U8_APPEND_UNSAFE(bytes, end, character);
 }
 
 absl::string_view Trim(absl::string_view text) {

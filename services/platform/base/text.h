@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "absl/strings/string_view.h"
 
@@ -14,7 +15,7 @@ std::optional<std::u32string> DecodeUtf8(absl::string_view text);
 
 bool IsUtf8(absl::string_view text);
 
-void AppendUtf8(char32_t character, std::string& text);
+void AppendUtf8(std::u32string_view characters, std::string& text);
 
 // Without Unicode white space at either end.
 absl::string_view Trim(absl::string_view text);

@@ -1,11 +1,11 @@
 #include "services/platform/base/web_address.h"
 
-#include <boost/url/parse.hpp>
+#include <arpa/inet.h>
+#include <re2/re2.h>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 
 namespace gridworks {
 namespace {
@@ -15,19 +15,19 @@ int DefaultPort(bool secure) { return secure ? 443 : 80; }
 }  // namespace
 
 absl::StatusOr<WebAddress> WebAddress::Parse(absl::string_view url) {
-  const auto parsed = boost::urls::parse_absolute_uri({url.data(), url.size()});
-  const bool secure = parsed && parsed->scheme_id() == boost::urls::scheme::https;
-  if (!parsed || (!secure && parsed->scheme_id() != boost::urls::scheme::http) ||
-      parsed->encoded_host().empty() || parsed->has_userinfo() || parsed->has_query() ||
-      (parsed->has_port() && parsed->port_number() == 0)) {
-    return absl::InvalidArgumentError("must be a plain URL such as https://example.com");
+  // Not Boost.URL, whose 1.81 takes 127.0.0.1.example.com for 127.0.0.1, and lets ports overflow.
+  static const LazyRE2 kUrl = {
+      R"((?i)(https?)://([\w.-]+|\[[0-9a-f:.]+\])(?::([1-9]\d{0,4}))?((?:/[\w.~%-]+)*)/?)"};
+  WebAddress address;
+  std::string scheme;
+  std::string port;
+  if (RE2::FullMatch(std::string(url), *kUrl, &scheme, &address.host, &port, &address.path)) {
+    absl::AsciiStrToLower(&address.host);
+    address.secure = absl::EqualsIgnoreCase(scheme, "https");
+    address.port = port.empty() ? DefaultPort(address.secure) : std::stoi(port);
+    if (address.port <= 65535) return address;
   }
-  return WebAddress{
-      .secure = secure,
-      .host = absl::AsciiStrToLower(std::string(parsed->encoded_host())),
-      .port = parsed->has_port() ? parsed->port_number() : DefaultPort(secure),
-      .path = std::string(absl::StripSuffix(std::string(parsed->encoded_path()), "/")),
-  };
+  return absl::InvalidArgumentError("must be a plain URL such as https://example.com");
 }
 
 absl::StatusOr<WebAddress> WebAddress::FromSetting(const Settings& settings, absl::string_view name,
@@ -46,7 +46,9 @@ std::string WebAddress::Origin() const {
 }
 
 bool WebAddress::IsLoopback() const {
-  if (const auto ipv4 = boost::urls::parse_ipv4_address(host)) return ipv4->is_loopback();
+  if (in_addr ipv4{}; inet_pton(AF_INET, host.c_str(), &ipv4) == 1) {
+    return ntohl(ipv4.s_addr) >> 24 == IN_LOOPBACKNET;
+  }
   return host == "localhost" || absl::EndsWith(host, ".localhost") || host == "[::1]";
 }
 

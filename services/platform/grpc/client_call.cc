@@ -6,17 +6,11 @@
 #include "services/platform/rpc/call_metrics.h"
 
 namespace gridworks::rpc {
-namespace {
-
-// What a queued message takes beyond its bytes, so that empty ones count against the limit too.
-constexpr size_t kMessageOverhead = 64;
-
-}  // namespace
 
 void ClientCall::Start(grpc::GenericStub& stub, const CallOptions& options) {
   self_ = shared_from_this();
   path_ = "/" + MethodName(*options.method);
-  backlog_room_ = options.max_backlog_bytes;
+  max_backlog_bytes_ = options.max_backlog_bytes;
   one_request_ = !options.method->client_streaming();
   if (!options.request_id.empty()) context_.AddMetadata(kRequestIdHeader, options.request_id);
   if (!options.authorization.empty()) context_.AddMetadata("authorization", options.authorization);
@@ -29,14 +23,13 @@ void ClientCall::Start(grpc::GenericStub& stub, const CallOptions& options) {
 
 void ClientCall::Send(std::string bytes) {
   if (!holding_ || half_close_wanted_) return;
-  if (bytes.size() + kMessageOverhead > backlog_room_) {
+  backlog_.Push(std::move(bytes));
+  WriteNext();
+  if (backlog_.bytes() > max_backlog_bytes_) {
     own_status_ = absl::ResourceExhaustedError("requests come faster than the service takes them");
     context_.TryCancel();
-    return LetGo();
+    LetGo();
   }
-  backlog_room_ -= bytes.size() + kMessageOverhead;
-  backlog_.push_back(std::move(bytes));
-  WriteNext();
 }
 
 void ClientCall::HalfClose() {
@@ -54,9 +47,7 @@ void ClientCall::WriteNext() {
   if (!holding_ || !may_write_) return;
   if (!backlog_.empty()) {
     may_write_ = false;
-    outgoing_ = ToBuffer(backlog_.front());
-    backlog_room_ += backlog_.front().size() + kMessageOverhead;
-    backlog_.pop_front();
+    outgoing_ = ToBuffer(backlog_.Pop());
     one_request_ ? StartWriteLast(&outgoing_, {}) : StartWrite(&outgoing_);
   } else if (half_close_wanted_) {
     may_write_ = false;

@@ -4,13 +4,14 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/support/client_callback.h>
 
-#include <list>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "services/platform/loop/event_loop.h"
 #include "services/platform/rpc/channel.h"
+#include "services/platform/rpc/outbox.h"
 
 namespace gridworks::rpc {
 
@@ -48,8 +49,8 @@ class ClientCall final : public grpc::ClientBidiReactor<grpc::ByteBuffer, grpc::
 
   grpc::ByteBuffer incoming_;
   grpc::ByteBuffer outgoing_;
-  std::list<std::string> backlog_;
-  size_t backlog_room_ = 0;
+  Outbox backlog_;
+  size_t max_backlog_bytes_ = 0;
   bool one_request_ = false;
   bool half_close_wanted_ = false;
   bool may_write_ = true;

@@ -59,25 +59,25 @@ std::string ServerCall::Header(const char* name) const {
 
 void ServerCall::Send(const google::protobuf::MessageLite& message) {
   if (status_) return;
-  if (backlog_bytes_ > route_.max_backlog_bytes) {
-    // No status could overtake the write that is stuck, so the client sees a cancellation.
-    context_.TryCancel();
-    return Abandon(absl::ResourceExhaustedError("the client reads too slowly"));
-  }
-  backlog_bytes_ += backlog_.emplace_back(message.SerializeAsString()).size();
-  // A unary response waits for Finish(), to leave in one packet with its status.
-  if (route_.method->server_streaming()) Advance();
+  backlog_.Push(message.SerializeAsString());
+  AfterQueueing();
 }
 
 void ServerCall::SendLatest(const google::protobuf::MessageLite& message) {
   if (status_) return;
-  if (replaceable_) {
-    backlog_bytes_ -= (*replaceable_)->size();
-    backlog_.erase(*replaceable_);
-    replaceable_.reset();
+  backlog_.PushLatest(message.SerializeAsString());
+  AfterQueueing();
+}
+
+void ServerCall::AfterQueueing() {
+  // A unary response waits for Finish(), to leave in one packet with its status.
+  if (!route_.method->server_streaming()) return;
+  Advance();
+  if (backlog_.bytes() > route_.max_backlog_bytes) {
+    // No status could overtake the write that is stuck, so the client sees a cancellation.
+    context_.TryCancel();
+    Abandon(absl::ResourceExhaustedError("the client reads too slowly"));
   }
-  Send(message);
-  if (!backlog_.empty()) replaceable_ = std::prev(backlog_.end());
 }
 
 void ServerCall::Finish(absl::Status status) {
@@ -91,18 +91,14 @@ void ServerCall::Drain() {
 }
 
 void ServerCall::Abandon(absl::Status status) {
-  backlog_.clear();
-  replaceable_.reset();
+  backlog_.Clear();
   Finish(std::move(status));
 }
 
 void ServerCall::Advance() {
   if (writing_ || finished_) return;
   if (!backlog_.empty()) {
-    if (replaceable_ == backlog_.begin()) replaceable_.reset();
-    outgoing_ = ToBuffer(backlog_.front());
-    backlog_bytes_ -= backlog_.front().size();
-    backlog_.pop_front();
+    outgoing_ = ToBuffer(backlog_.Pop());
     finished_ = backlog_.empty() && status_ && status_->ok();
     writing_ = !finished_;
     finished_ ? StartWriteAndFinish(&outgoing_, {}, grpc::Status::OK) : StartWrite(&outgoing_);

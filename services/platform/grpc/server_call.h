@@ -4,7 +4,6 @@
 #include <grpcpp/support/byte_buffer.h>
 #include <grpcpp/support/server_callback.h>
 
-#include <list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +11,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "services/platform/loop/event_loop.h"
 #include "services/platform/rpc/call_metrics.h"
+#include "services/platform/rpc/outbox.h"
 #include "services/platform/rpc/router.h"
 
 namespace gridworks::rpc {
@@ -58,6 +58,7 @@ class ServerCall final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::
 
   void Begin();
   std::string Header(const char* name) const;
+  void AfterQueueing();
   void Abandon(absl::Status status);
   // Starts whichever of a write, a read and the finish is possible now.
   void Advance();
@@ -70,9 +71,7 @@ class ServerCall final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::
 
   grpc::ByteBuffer incoming_;
   grpc::ByteBuffer outgoing_;
-  std::list<std::string> backlog_;
-  std::optional<std::list<std::string>::iterator> replaceable_;
-  size_t backlog_bytes_ = 0;
+  Outbox backlog_;
   bool may_read_ = true;
   bool writing_ = false;
   bool finished_ = false;

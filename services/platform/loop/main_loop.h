@@ -17,7 +17,7 @@ class MainLoop final : public EventLoop {
  public:
   // Timers fire up to this late. In return thousands of them share one wake-up, and what they
   // send shares one write.
-  static constexpr std::chrono::milliseconds kTimerSlack{10};
+  static constexpr std::chrono::milliseconds kTimerSlack{20};
 
   MainLoop();
   ~MainLoop() override;

@@ -1,5 +1,7 @@
 #include "services/platform/postgres/row.h"
 
+#include <libpq-fe.h>
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -42,7 +44,11 @@ absl::Time Row::Time(absl::string_view column) const {
 }
 
 std::string Row::Binary(absl::string_view column) const {
-  return absl::HexStringToBytes(absl::string_view(Text(column)).substr(kHexPrefix.size()));
+  size_t size = 0;
+  const std::unique_ptr<unsigned char, decltype(&PQfreemem)> bytes(
+      PQunescapeBytea(reinterpret_cast<const unsigned char*>(Text(column).c_str()), &size),
+      &PQfreemem);
+  return {bytes.get(), bytes.get() + size};
 }
 
 const std::optional<std::string>& Row::At(absl::string_view column) const {

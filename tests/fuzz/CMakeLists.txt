@@ -1,0 +1,22 @@
+# Under the `fuzz` preset each target is a libFuzzer program. Other builds only compile them, so
+# that they keep up with the code.
+function(gridworks_fuzzer name)
+  if(GRIDWORKS_FUZZ)
+    add_executable(fuzz_${name} ${name}.cc)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cc)
+    target_compile_options(fuzz_${name} PRIVATE -O0)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
+  add_dependencies(fuzzers fuzz_${name})
+endfunction()
+
+add_custom_target(fuzzers)
+gridworks_fuzzer(amount payments_rules)
+gridworks_fuzzer(bridge_frame gateway_bridge grid_proto payments_proto)
+gridworks_fuzzer(cookie gateway_auth)
+gridworks_fuzzer(env_file platform_base)
+gridworks_fuzzer(page_token platform_rpc)
+gridworks_fuzzer(return_to gateway_auth Boost::url)
+gridworks_fuzzer(static_path gateway_http)

@@ -1,0 +1,3 @@
+gridworks_test(grid_test
+  SOURCES adapter/streams_test.cc rules/bias_test.cc rules/cells_test.cc rules/sealed_grid_test.cc
+  LINK grid_adapter)

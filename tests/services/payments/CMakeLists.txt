@@ -1,0 +1,3 @@
+gridworks_test(payments_test
+  SOURCES rules/money_test.cc rules/payment_test.cc
+  LINK payments_rules)
