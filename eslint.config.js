@@ -9,6 +9,9 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.recommended,
   {
+    rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreUsingDeclarations: true }] },
+  },
+  {
     ignores: ["clients/web/src/**"],
     languageOptions: { globals: globals.node },
   },

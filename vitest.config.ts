@@ -23,6 +23,8 @@ export default defineConfig({
           environment: "node",
           testTimeout: 120_000,
           hookTimeout: 120_000,
+          // Concurrent tests mostly wait for grids, which come every 2 s.
+          maxConcurrency: 48,
           expect: { poll: { timeout: 60_000, interval: 100 } },
         },
       },

@@ -26,10 +26,13 @@ function UserMenu({ user }: { user: User }) {
       <button
         type="button"
         popoverTarget={menuId}
-        aria-label={`Account: ${name}`}
         className="flex h-10 items-center gap-2 rounded-lg px-2 text-sm font-medium hover:bg-sunken"
       >
-        <span className="grid size-7 place-items-center rounded-full bg-accent-soft text-accent uppercase">
+        <span className="sr-only">Account: </span>
+        <span
+          aria-hidden
+          className="grid size-7 place-items-center rounded-full bg-accent-soft text-accent uppercase"
+        >
           {Array.from(name)[0]}
         </span>
         <span className="max-w-24 truncate lg:max-w-40">{name}</span>

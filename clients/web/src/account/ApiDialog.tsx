@@ -12,7 +12,7 @@ interface IssuedToken {
 }
 
 function listPaymentsCommand(token: string, address: string): string {
-  const header = `-H "authorization: Bearer ${token}"`;
+  const header = `-H 'authorization: Bearer ${token}'`;
   return `grpcurl -plaintext ${header} '${address}' gridworks.payments.v1.PaymentService/ListPayments`;
 }
 

@@ -11,9 +11,14 @@ export function isIndefinite(error: unknown): boolean {
   return hasCode(error, ...INDEFINITE);
 }
 
-/** The server's own sentence, without Connect's "[code]" prefix. */
+/** A gRPC message may lack the capital and the full stop that a page needs. */
+function asSentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
+}
+
+/** The server's own words, without Connect's "[code]" prefix. */
 export function messageOf(error: unknown): string {
-  return ConnectError.from(error).rawMessage || "Something went wrong. Please try again.";
+  return asSentence(ConnectError.from(error).rawMessage || "Something went wrong");
 }
 
 /** What an indefinite failure leaves the page waiting for. The code alone does not tell. */

@@ -59,7 +59,7 @@ export function EditDialog({ payment, onClose }: { payment: Payment; onClose: ()
           </Notice>
         )}
         <div className="mt-4 flex flex-wrap items-center justify-end gap-2">
-          <p className="flex-1 basis-48 text-xs text-muted">
+          <p className="grow text-xs text-muted max-sm:basis-full">
             Its grid, code and time stay the same.
           </p>
           <Button onClick={onClose}>Cancel</Button>

@@ -2,12 +2,12 @@ import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { paymentClient } from "../api/clients";
 import { messageOf } from "../api/errors";
-import { untilDefinite } from "../api/retry";
 import type { Payment } from "../gen/gridworks/payments/v1/payments_pb.js";
 import { Button } from "../ui/Button";
 import { toast } from "../ui/toasts";
 import { toCsv } from "./csv";
 import { toListRequest, type Filters } from "./filters";
+import { patiently } from "./patiently";
 
 /** The largest page that the service gives. */
 const PAGE_SIZE = 1000;
@@ -19,7 +19,7 @@ async function listAll(filters: Filters): Promise<Payment[]> {
   let pageToken = "";
   do {
     const request = { ...toListRequest(filters), pageSize: PAGE_SIZE, pageToken };
-    const page = await untilDefinite(() => paymentClient.listPayments(request));
+    const page = await patiently(() => paymentClient.listPayments(request));
     payments.push(...page.payments);
     pageToken = page.nextPageToken;
   } while (pageToken);

@@ -1,13 +1,13 @@
 import { paymentClient } from "../api/clients";
 import { messageOf } from "../api/errors";
-import { untilDefinite } from "../api/retry";
 import type { Payment } from "../gen/gridworks/payments/v1/payments_pb.js";
 import { toast } from "../ui/toasts";
+import { patiently } from "./patiently";
 import { refreshPayments } from "./paymentList";
 
 async function restore({ id, name }: Payment): Promise<void> {
   try {
-    await untilDefinite(() => paymentClient.undeletePayment({ paymentId: id }));
+    await patiently(() => paymentClient.undeletePayment({ paymentId: id }));
     toast(`Restored “${name}”.`);
     await refreshPayments();
   } catch (error) {
@@ -18,7 +18,7 @@ async function restore({ id, name }: Payment): Promise<void> {
 /** Deletes without asking, and offers the way back. Resolves once the list shows the outcome. */
 export async function deleteWithUndo(payment: Payment, byKeyboard: boolean): Promise<void> {
   try {
-    await untilDefinite(() => paymentClient.deletePayment({ paymentId: payment.id }));
+    await patiently(() => paymentClient.deletePayment({ paymentId: payment.id }));
     toast(`Deleted “${payment.name}”.`, {
       action: { label: "Undo", run: () => void restore(payment), focus: byKeyboard },
     });

@@ -1,4 +1,4 @@
-import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { CircleAlert, CircleCheck, Clock, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Button, IconButton } from "./Button";
 import { Store, useStore } from "./store";
@@ -8,8 +8,14 @@ const SHOW_MS = 6000;
 /** An error has to be read, and an action decided on. */
 const SHOW_LONG_MS = 20_000;
 
+const ICONS = {
+  success: <CircleCheck aria-hidden className="size-4 shrink-0 text-success" />,
+  warning: <Clock aria-hidden className="size-4 shrink-0 text-warning" />,
+  danger: <CircleAlert aria-hidden className="size-4 shrink-0 text-danger" />,
+};
+
 interface ToastOptions {
-  tone?: "success" | "danger";
+  tone?: keyof typeof ICONS;
   /** `focus` moves the keyboard there, for when the control that had the focus is gone. */
   action?: { label: string; run: () => void; focus?: boolean };
 }
@@ -32,7 +38,7 @@ function dismiss(id: number): void {
   store.update({ toasts: store.get().toasts.filter((shown) => shown.id !== id) });
 }
 
-function ToastView({ id, text, tone, action }: Toast) {
+function ToastView({ id, text, tone = "success", action }: Toast) {
   const [hovered, setHovered] = useState(false);
   const [focused, setFocused] = useState(false);
   const showMs = action || tone === "danger" ? SHOW_LONG_MS : SHOW_MS;
@@ -51,11 +57,7 @@ function ToastView({ id, text, tone, action }: Toast) {
       onBlur={() => setFocused(false)}
       className="pointer-events-auto flex items-center gap-2.5 rounded-xl border border-line bg-surface p-2 pl-4 text-sm shadow-float"
     >
-      {tone === "danger" ? (
-        <CircleAlert aria-hidden className="size-4 shrink-0 text-danger" />
-      ) : (
-        <CircleCheck aria-hidden className="size-4 shrink-0 text-success" />
-      )}
+      {ICONS[tone]}
       <p className="line-clamp-4 flex-1 wrap-anywhere">{text}</p>
       {action && (
         <Button
