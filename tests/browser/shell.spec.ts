@@ -1,5 +1,7 @@
+import { fromBinary } from "@bufbuild/protobuf";
+import { ServerFrameSchema } from "../../clients/web/src/gen/gridworks/gateway/v1/frames_pb.js";
 import { expect, expectAccessible, expectFitsPhone, test } from "./fixtures.ts";
-import { laterGrid, streamStatus } from "./generatorPage.ts";
+import { laterGrid, pause, streamStatus } from "./generatorPage.ts";
 
 test("each page has its title, and all share one socket and one grid stream", async ({ page }) => {
   const sockets = [];
@@ -22,6 +24,19 @@ test("each page has its title, and all share one socket and one grid stream", as
   await laterGrid(page);
   expect(sockets).toHaveLength(1);
   expect(streams).toHaveLength(1);
+});
+
+test("the gateway answers the probe that keeps a quiet socket open", async ({ page }) => {
+  const opened = page.waitForEvent("websocket");
+  await page.goto("/");
+  const socket = await opened;
+  await pause(page);
+  await socket.waitForEvent("framereceived", {
+    predicate: ({ payload }) => fromBinary(ServerFrameSchema, payload).id === 0xffff_ffff,
+  });
+  await page.getByRole("button", { name: "Resume" }).click();
+  await expect(streamStatus(page)).toHaveText("Live");
+  expect(socket.isClosed()).toBe(false);
 });
 
 test("an unknown address gets a page that leads home", async ({ page, allowConsoleErrors }) => {
