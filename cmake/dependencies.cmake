@@ -10,7 +10,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(cpp-jwt CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
-pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(regex REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(pqxx REQUIRED IMPORTED_TARGET libpqxx libpq)
 
 if(BUILD_TESTING)

@@ -3,5 +3,5 @@ gridworks_library(platform_base
           web_address.cc
   PUBLIC absl::status absl::statusor absl::strings absl::str_format absl::time
          absl::flat_hash_map absl::flat_hash_set
-  PRIVATE ICU::uc OpenSSL::Crypto PkgConfig::re2 nlohmann_json::nlohmann_json spdlog::spdlog)
+  PRIVATE ICU::uc OpenSSL::Crypto PkgConfig::regex nlohmann_json::nlohmann_json spdlog::spdlog)
 set_property(SOURCE program.cc PROPERTY COMPILE_DEFINITIONS GRIDWORKS_VERSION="${PROJECT_VERSION}")
