@@ -38,7 +38,7 @@ void GameFeed::OnRead(absl::StatusOr<Record> read) {
     if (game_ && game_->version == read->version) read->now = std::max(read->now, game_->now);
     game_ = *std::move(read);
     shown_at_ = loop_.Now();
-    Publish();
+    Publish(Delivery::kLatest);
   }
   if (read_again_) Refresh();
 }
@@ -48,12 +48,12 @@ void GameFeed::OnTimer() {
   const absl::Time step = game_->rules->NextChange(game_->state, game_->now).value();
   shown_at_ += absl::ToChronoNanoseconds(step - game_->now);
   game_->now = step;
-  Publish();
+  Publish(Delivery::kEvery);
 }
 
-void GameFeed::Publish() {
+void GameFeed::Publish(Delivery delivery) {
   for (auto& [responder, watcher] : watchers_) {
-    if (watcher.first_read <= reads_done_) Send(*responder, watcher);
+    if (watcher.first_read <= reads_done_) Send(*responder, watcher, delivery);
   }
   if (const std::optional<absl::Time> next = game_->rules->NextChange(game_->state, game_->now)) {
     timer_.Set(shown_at_ + absl::ToChronoNanoseconds(*next - game_->now));
@@ -62,7 +62,7 @@ void GameFeed::Publish() {
   }
 }
 
-void GameFeed::Send(rpc::Responder& responder, Watcher& watcher) const {
+void GameFeed::Send(rpc::Responder& responder, Watcher& watcher, Delivery delivery) const {
   absl::StatusOr<v1::Game> view = game_->ViewFor(watcher.viewer);
   if (!view.ok()) {
     responder.Finish(view.status());
@@ -73,7 +73,11 @@ void GameFeed::Send(rpc::Responder& responder, Watcher& watcher) const {
   watcher.last_sent = std::move(bytes);
   v1::WatchGameResponse response;
   *response.mutable_game() = *std::move(view);
-  responder.SendLatest(response);
+  if (delivery == Delivery::kEvery) {
+    responder.Send(response);
+  } else {
+    responder.SendLatest(response);
+  }
 }
 
 }  // namespace gridworks::game

@@ -35,10 +35,13 @@ class GameFeed : public std::enable_shared_from_this<GameFeed> {
     std::string last_sent;
   };
 
+  // A slow reader may skip versions, but not the few steps that a game takes by itself.
+  enum class Delivery { kLatest, kEvery };
+
   void OnRead(absl::StatusOr<Record> read);
   void OnTimer();
-  void Publish();
-  void Send(rpc::Responder& responder, Watcher& watcher) const;
+  void Publish(Delivery delivery);
+  void Send(rpc::Responder& responder, Watcher& watcher, Delivery delivery) const;
 
   EventLoop& loop_;
   postgres::Database& database_;

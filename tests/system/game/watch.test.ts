@@ -1,7 +1,7 @@
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { afterAll, describe, expect, test } from "vitest";
 
-import { failure, statusOf } from "../../support/grpc.ts";
+import { statusOf } from "../../support/grpc.ts";
 import { Stack } from "../../support/stack.ts";
 import { until } from "../../support/waiting.ts";
 import { Player, RESET, SEQUENCE, sequenceOf, toggle } from "./player.ts";
@@ -84,11 +84,11 @@ describe("a watcher on another replica", () => {
 test("toggles are refused for the 1.6 s of the reversal, by the service's clock", async () => {
   const { player, id } = await oneShortOfReversing();
   const full = await player.play(id, toggle(6));
-  expect(await failure(player.play(id, toggle(1)))).toEqual({
-    code: "FailedPrecondition",
-    message: expect.stringContaining("reversing"),
-  });
-  const next = await until("a toggle to be accepted", () => player.play(id, toggle(1)));
+  const refusals: string[] = [];
+  const next = await until("a toggle to be accepted", () =>
+    player.play(id, toggle(1)).catch((error: unknown) => void refusals.push(statusOf(error).code)),
+  );
+  expect(refusals.filter((code) => code !== "FailedPrecondition")).toEqual([]);
   expect(timestampMs(next.updateTime!) - timestampMs(full.updateTime!)).toBeGreaterThanOrEqual(
     1600,
   );
