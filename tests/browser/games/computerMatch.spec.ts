@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { Opponent } from "../../../clients/web/src/gen/gridworks/game/v1/battleship_pb.js";
 import { expect, expectAccessible, expectFitsPhone, test } from "../fixtures.ts";
 import {
   banner,
@@ -10,6 +11,7 @@ import {
   own,
   startMatch,
 } from "./battleshipScreen.ts";
+import { signInWithScript } from "./script.ts";
 
 // Animations are costly to draw without a GPU, and a whole match has many.
 test.use({ reducedMotion: "reduce" });
@@ -73,4 +75,19 @@ test("a match keeps its unfinished fleet, refuses a repeat, and can be resigned 
     await page.goto(missing);
     await expect(page.getByRole("heading", { name: "Match not found" })).toBeVisible();
   }
+});
+
+test("my matches come twenty at a time", async ({ page, stack }) => {
+  const client = await signInWithScript(page, stack, "/sequence");
+  for (const opponent of [Opponent.COMPUTER_HARD, ...Array(20).fill(Opponent.COMPUTER_EASY)]) {
+    await client.createGame({ kind: { case: "match", value: { opponent } } });
+  }
+  await page.getByRole("link", { name: "Battleship" }).click();
+  const matches = page.getByRole("region", { name: "My matches" }).getByRole("link");
+  await expect(matches).toHaveCount(20);
+  await button(page, "Show older matches").click();
+  await expect(matches.nth(20)).toContainText("the hard computer");
+  await expect(button(page, "Show older matches")).toBeHidden();
+  await expectAccessible(page);
+  await expectFitsPhone(page);
 });

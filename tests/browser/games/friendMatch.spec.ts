@@ -83,6 +83,10 @@ test("the link seats the first to press Join, and the others watch", async ({
   expect(link).toBe(address);
   await button(host, "Ready").click();
   await expect(banner(host)).toContainText("Waiting for a friend");
+  const firstFleet = await shipCells(own(host));
+  for (const name of ["Change fleet", "Random", "Ready"]) await button(host, name).click();
+  await host.reload();
+  expect(await shipCells(own(host))).not.toEqual(firstFleet);
   await expectAccessible(host);
   await expectFitsPhone(host);
 

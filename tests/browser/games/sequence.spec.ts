@@ -1,6 +1,7 @@
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, expectFitsPhone, OUTAGE_NOISE, test } from "../fixtures.ts";
 import { recordFrames } from "./frames.ts";
+import { signInWithScript } from "./script.ts";
 import {
   ALL_EIGHT,
   EMPTY,
@@ -155,4 +156,22 @@ test("clicks show at once while the database is away, and survive a reload", asy
     await expect(statusLine(tab)).toHaveText("Selected: 2/8 | Sequence: 7 → 2");
   }
   await expect(page.getByText("Waiting for")).toBeHidden();
+});
+
+test("the page follows a script's moves, and starts afresh when its game is deleted", async ({
+  page,
+  stack,
+}) => {
+  const client = await signInWithScript(page, stack, "/sequence");
+  await expect(statusLine(page)).toHaveText(EMPTY);
+  const gameId = (await client.listGames({})).games[0].id;
+  await client.playMove({ gameId, move: { case: "toggle", value: { square: 8 } } });
+  await expect(statusLine(page)).toHaveText("Selected: 1/8 | Sequence: 8");
+
+  await client.deleteGame({ gameId });
+  await expect(statusLine(page)).toHaveText(EMPTY);
+  await press(page, 3);
+  await expect
+    .poll(async () => (await client.listGames({})).games)
+    .toMatchObject([{ state: { value: { order: [3] } } }]);
 });

@@ -2,14 +2,16 @@ import { useQuery } from "@tanstack/react-query";
 import { useAccount } from "../api/account";
 import { gameClient } from "../api/clients";
 import { isIndefinite, messageOf } from "../api/errors";
-import { showRefusal } from "./refusal";
+import { toast } from "../ui/toasts";
 
 async function adoptGames(): Promise<number> {
   try {
     return (await gameClient.adoptGames({})).adoptedCount;
   } catch (error) {
     if (isIndefinite(error)) throw error;
-    showRefusal(`The games you played as a guest were not moved: ${messageOf(error)}`);
+    toast(`The games you played as a guest were not moved. ${messageOf(error)}`, {
+      tone: "danger",
+    });
     return 0;
   }
 }

@@ -3,8 +3,8 @@ import { gameClient } from "../api/clients";
 import { keepOpen } from "../api/retry";
 import type { Game } from "../gen/gridworks/game/v1/game_pb.js";
 import { useStore } from "../ui/store";
+import { toast } from "../ui/toasts";
 import { MoveQueue, type Move, type NewMove } from "./MoveQueue";
-import { showRefusal } from "./refusal";
 
 /** Queues outlive pages, so that moves still arrive after the player has gone elsewhere. */
 const queues = new Map<string, MoveQueue>();
@@ -15,7 +15,7 @@ export function queueOf(gameId: string): MoveQueue {
     new MoveQueue({
       gameId,
       send: (request) => gameClient.playMove(request),
-      onRefusal: showRefusal,
+      onRefusal: (reason) => toast(reason, { tone: "danger" }),
     });
   queues.set(gameId, queue);
   return queue;

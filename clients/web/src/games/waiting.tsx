@@ -24,7 +24,7 @@ export function Outage({ failure }: WaitingProps) {
   return (
     <WaitingNotice
       error={failure}
-      className="pointer-events-none fixed inset-x-3 top-2 z-20 mx-auto max-w-md shadow-float"
+      className="pointer-events-none fixed inset-x-3 bottom-3 z-10 mx-auto max-w-md shadow-float"
     >
       Your moves are kept, and sent as soon as it answers.
     </WaitingNotice>

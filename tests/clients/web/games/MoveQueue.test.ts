@@ -117,7 +117,7 @@ test("refused moves roll back, say why once, and do not hold up the next", async
   expect(shown()).toEqual([1, 5, 5, 2]);
   await vi.runAllTimersAsync();
   expect(shown()).toEqual([1, 2]);
-  expect(refusals).toEqual(["no square 5"]);
+  expect(refusals).toEqual(["No square 5."]);
 });
 
 test("a move waits out an outage, and says what it is waiting for", async () => {
