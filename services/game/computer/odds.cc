@@ -44,8 +44,8 @@ class Footprint {
 };
 
 // Reweighs the clear berths of one ship by the share of fleets that leave each of them free. The
-// other ships are taken one at a time: close to exact, and without the noise of sampling, which
-// costs a third of a shot a game when the best cells differ by a percent.
+// other ships are taken one at a time: close to exact, and free of sampling's noise, which would
+// drown the small differences between the best cells.
 void MakeRoom(size_t ship, const std::vector<Footprint>& footprints, std::vector<Berth>& clear) {
   // Keeps every berth possible, whatever the sampler overlooked.
   constexpr double kLeastRoom = 1e-6;

@@ -12,6 +12,9 @@ namespace {
 // While finishing a ship, how much a shot's use to the search counts beside its chance of a hit.
 constexpr double kSearchWeight = 2.5;
 
+// Keeps a shot that is sure to hit from dividing by zero.
+constexpr double kLeastCost = 0.01;
+
 bool IsHit(const Sightings& sightings, int row, int column) {
   return row >= 0 && row < kBoardSide && column >= 0 && column < kBoardSide &&
          Has(sightings.open_hits, CellAt(row, column));
@@ -43,7 +46,12 @@ Cell HuntAndTarget(const Sightings& sightings, Random& random) {
 
 Cell PlayTheOdds(const Sightings& sightings, Random& random) {
   const std::vector<Berth> berths = WeighFleets(sightings, random);
-  const HeatMap search = SearchValues(berths, sightings);
+  const HeatMap chances = HitChances(berths, sightings.fired);
+  HeatMap search = SearchValues(berths, sightings);
+  // The 17 hits must be made in any case, so only a miss is a cost.
+  for (Cell cell = 0; cell < kCellCount; ++cell) {
+    search[cell] /= std::max(1 - chances[cell], kLeastCost);
+  }
   if (sightings.open_hits == 0) return BestCell(search, sightings.fired, random);
 
   std::vector<Berth> damaged = berths;
