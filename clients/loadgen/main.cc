@@ -88,6 +88,8 @@ absl::StatusOr<nlohmann::json> Write(bool pays, Plan plan, MainLoop& loop, Tally
   const int writers = plan.clients;
   const int watchers = absl::GetFlag(FLAGS_watchers);
   plan.clients = std::max(writers, watchers);
+  // Setting a user up takes the database, which would shed a burst of thousands.
+  plan.most_waiting = 64;
   return Run(plan, loop, tally, [&](int index) {
     // Writers start last, so that the others are set up on a quiet service.
     const int rank = plan.clients - 1 - index;

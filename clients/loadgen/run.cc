@@ -18,7 +18,7 @@ namespace gridworks::loadgen {
 namespace {
 
 // How long after the ramp the last client may take to be served.
-constexpr absl::Duration kReadyDeadline = absl::Minutes(1);
+constexpr absl::Duration kReadyDeadline = absl::Minutes(2);
 
 struct Usage {
   absl::Duration cpu;
@@ -74,7 +74,8 @@ absl::StatusOr<nlohmann::json> Run(const Plan& plan, MainLoop& loop, Tally& tall
   std::vector<std::unique_ptr<Client>> clients;
   const absl::Duration until_ready = RunPhase("starting", loop, tally, [&](absl::Duration elapsed) {
     const double share = elapsed >= plan.ramp ? 1 : absl::FDivDuration(elapsed, plan.ramp);
-    while (static_cast<double>(clients.size()) < share * plan.clients) {
+    while (static_cast<double>(clients.size()) < share * plan.clients &&
+           std::ssize(clients) - tally.ready_clients < plan.most_waiting) {
       clients.push_back(make(static_cast<int>(clients.size())));
     }
     return tally.ready_clients == plan.clients || tally.failures > 0 ||

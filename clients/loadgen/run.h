@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <vector>
@@ -26,6 +27,8 @@ struct Plan {
   int clients = 0;
   // Clients start evenly over this time.
   absl::Duration ramp;
+  // The ramp waits while this many clients have started and not yet been served.
+  int most_waiting = std::numeric_limits<int>::max();
   // From when all are ready until the measurement starts. The load lasts as long again after the
   // measurement, so that several generators can measure side by side.
   absl::Duration margin;

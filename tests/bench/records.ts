@@ -59,8 +59,14 @@ export async function watchers(): Promise<Row[]> {
         peak.connections = Math.max(peak.connections, sessions.length);
         peak.threads = Math.max(peak.threads, usage(pid).threads);
       }, 1000);
-      const ramp = `${watchers}ms`;
-      const flags = { clients: WRITERS, watchers, pids: [pid], ramp, margin: "1s", duration: "5s" };
+      const flags = {
+        clients: WRITERS,
+        watchers,
+        pids: [pid],
+        ramp: "0",
+        margin: "1s",
+        duration: "5s",
+      };
       const report = await loadgen(workload, flags, stack).finally(async () => {
         clearInterval(sampler);
         await monitor.end();

@@ -12,7 +12,7 @@ const MEMORY_CAP = 2 ** 30;
 const WAVES = 3;
 
 // A wave lasts until the gateway has timed the tricklers out.
-const WAVE_SECONDS = 16;
+const WAVE_LENGTH = "12s";
 
 /** Waves of every rude client at once, and of 10,000 reconnections, beside 100 polite browsers. */
 export async function rude(): Promise<Row[]> {
@@ -23,11 +23,11 @@ export async function rude(): Promise<Row[]> {
   const many = (count: number, act: () => Promise<unknown>) =>
     Promise.all(Array.from({ length: count }, act));
 
-  async function wave() {
-    const deafUntil = Date.now() + 5000;
+  async function assault() {
+    await sleep(2000);
     const [crowd] = await Promise.all([
       loadgen("grids", { url, clients: 10_000, ramp: "0", margin: "0", duration: "2s" }),
-      many(5, () => clients.neverRead(gateway, token, () => Date.now() > deafUntil)),
+      many(5, () => clients.neverRead(gateway, token)),
       many(500, () => clients.trickleHeaders(gateway)),
       many(10, () => clients.flood(gateway, "frames", sleep(5000))),
       many(10, () => clients.flood(gateway, "calls", sleep(5000))),
@@ -35,34 +35,31 @@ export async function rude(): Promise<Row[]> {
       many(20, () => clients.sendNested(gateway, "binary")),
       many(20, () => clients.sendHuge(gateway)),
     ]);
-    await until("calm", async () => (await gateway.metric("gridworks_open_sockets")) <= 100);
+    return crowd.secondsUntilReady;
+  }
+
+  const waves = [];
+  while (waves.length < WAVES) {
+    const [polite, seconds] = await Promise.all([
+      loadgen("grids", { url, clients: 100, margin: "0", duration: WAVE_LENGTH }),
+      assault(),
+    ]);
+    await until("calm", async () => (await gateway.metric("gridworks_open_sockets")) === 0);
     const megabytes = usage(gateway.pid).residentBytes / 1e6;
-    console.error(
-      `  Served in ${figure(crowd.secondsUntilReady)} s; ${figure(megabytes)} MB after`,
-    );
-    return { megabytes, seconds: crowd.secondsUntilReady };
+    console.error(`  10,000 served in ${figure(seconds)} s; ${figure(megabytes)} MB afterwards`);
+    waves.push({ polite, seconds, megabytes });
   }
 
-  async function waves() {
-    await sleep(3000);
-    const results = [];
-    for (let i = 0; i < WAVES; i++) results.push(await wave());
-    return results;
-  }
-
-  const duration = `${WAVES * WAVE_SECONDS}s`;
-  const [polite, results] = await Promise.all([
-    loadgen("grids", { url, clients: 100, margin: "0", duration }),
-    waves(),
-  ]);
-  const [before, last] = results.slice(-2).map((result) => result.megabytes) as [number, number];
+  const lost = waves.reduce((sum, { polite }) => sum + polite.lostGrids, 0);
+  const lateness = Math.max(...waves.map(({ polite }) => polite.delayMs.p99));
+  const [before, last] = waves.slice(-2).map((wave) => wave.megabytes) as [number, number];
   const peak = usage(gateway.pid).peakResidentBytes;
   return [
-    none("Grids lost beside rude clients", polite.lostGrids),
-    { measure: "p99 lateness beside rude clients", gridworks: `${figure(polite.delayMs.p99)} ms` },
+    none("Grids lost beside rude clients", lost),
+    { measure: "p99 lateness beside rude clients", gridworks: `${figure(lateness)} ms` },
     {
       measure: "10,000 reconnecting at once, all served in",
-      gridworks: `${figure(Math.max(...results.map((result) => result.seconds)))} s`,
+      gridworks: `${figure(Math.max(...waves.map((wave) => wave.seconds)))} s`,
     },
     compare("Gateway's peak memory", "MB", peak / 1e6, ["its cap", MEMORY_CAP / 1e6], {
       atMost: 1,

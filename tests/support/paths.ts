@@ -4,7 +4,7 @@ import path from "node:path";
 
 export const ROOT = path.resolve(import.meta.dirname, "../..");
 export const BIN = path.resolve(ROOT, process.env.GRIDWORKS_TEST_BIN ?? "build/release/bin");
-export const WEB_ROOT = path.join(ROOT, "build/web");
+export const WEB_ROOT = path.resolve(ROOT, process.env.GRIDWORKS_TEST_WEB_ROOT ?? "build/web");
 
 const scratchDirectories = new Set<string>();
 process.once("exit", () => {

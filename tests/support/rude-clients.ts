@@ -21,12 +21,13 @@ export async function bulkyAccount(stack: Stack): Promise<string> {
   return token;
 }
 
-/** Asks for long lists and reads none, until `hasEnough`. Returns how its socket was closed. */
-export async function neverRead(gateway: Program, token: string, hasEnough: () => boolean) {
+/** Asks for long lists and reads none, until cut off or `hasEnough`. Returns how it was closed. */
+export async function neverRead(gateway: Program, token: string, hasEnough = () => false) {
   using socket = await BridgeSocket.open(gateway.url, { token });
   socket.websocket.pause();
   const message = socket.encode(ListPaymentsRequestSchema, { pageSize: 1000 });
-  for (let id = 1; id <= 1000 && !hasEnough(); id++) {
+  for (let id = 1; socket.frames.isOpen && !hasEnough(); id++) {
+    if (id > 1500) throw new Error("The gateway kept a client that never reads");
     socket.send({ id, method: LIST, message });
     await sleep(40);
   }

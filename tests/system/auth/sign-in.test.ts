@@ -129,6 +129,14 @@ describe("a callback signs nobody in", () => {
     expect(await visitor.me()).toBeNull();
   });
 
+  test("after Cancel at the stand-in", async () => {
+    const visitor = new Visitor(stack.url);
+    const cancel = { method: "POST", body: new URLSearchParams({ name: "ada", cancel: "1" }) };
+    const callback = await visitor.redirect(await visitor.beginSignIn(), cancel);
+    expect(errorOf(await visitor.redirect(callback))).toBe("access_denied");
+    expect(await visitor.me()).toBeNull();
+  });
+
   test("with a code from another attempt", async () => {
     const stolen = await callbackFor(new Visitor(stack.url));
     const visitor = new Visitor(stack.url);

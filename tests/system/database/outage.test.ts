@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 
-import { GridStream, streamedGrid } from "../../support/grids.ts";
+import { GridStream, streamedGrid, ticks } from "../../support/grids.ts";
 import { failure, gameClient, paymentsClient } from "../../support/grpc.ts";
 import { allPayments, newPayer, watchPayments } from "../../support/payments.ts";
 import type { Postgres } from "../../support/postgres.ts";
@@ -80,6 +80,21 @@ describe.concurrent("with the database", () => {
     await stack.postgres.start();
     await stack.databaseReady();
     expect(await visitor.me()).toMatchObject({ login: "ada" });
+  });
+
+  test("down, a socket whose sign-in cannot be checked stays open", async () => {
+    await using stack = await Stack.start();
+    const visitor = new Visitor(stack.url);
+    await visitor.signIn("ada");
+    using socket = await visitor.socket();
+    await paymentsClient(socket).listPayments({});
+    await stack.postgres.stop();
+    // Longer than the 10 s after which the gateway looks its sockets' sign-ins up again.
+    await ticks(socket, 6);
+
+    await stack.postgres.start();
+    await stack.databaseReady();
+    await paymentsClient(socket).listPayments({});
   });
 
   test("down from the start, grids flow, and the schemas appear when it comes", async () => {

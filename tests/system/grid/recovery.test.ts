@@ -58,6 +58,24 @@ describe.concurrent.for(["on", "off"])("with the relay %s", (GRID_RELAY) => {
     }
   });
 
+  test("a replica that comes later gets some of the new streams", async () => {
+    await using stack = await start({ settings, programs: ["gateway"], replicas: { grid: 2 } });
+    await stack.grid.start();
+    using socket = await BridgeSocket.open(stack.url);
+    await until("grids", () => streamedGrid(socket));
+    using old = new GridStream(socket, {});
+    await old.nextGrid();
+
+    const latecomer = stack.replica("grid", 1);
+    await latecomer.start();
+    await until("the new replica to have work", async () => {
+      using stream = new GridStream(socket, {});
+      await stream.nextGrid();
+      return await latecomer.metric("gridworks_grid_streams");
+    });
+    expect(old.responses.isOpen).toBe(true);
+  });
+
   test("a cut link ends streams, and the service forgets them", async () => {
     await using stack = await start({ settings, programs: ["grid"] });
     await using link = await TcpProxy.start(stack.grid.port);
