@@ -202,10 +202,10 @@ RC_GTEST_PROP(HiddenFleetTest, TheOpponentAndASpectatorGetIdenticalBytes, (uint6
   SeededRandom random(seed);
   const Twins twins(random);
   const Seat owner = random.Below(2) == 0 ? kFirst : kSecond;
-  std::vector<Table> tables;
-  for (const Fleet& fleet : twins.fleets) {
-    tables.push_back(owner == kFirst ? Begin(fleet) : Begin(StackedFleet(), fleet));
-  }
+  const auto begin_with = [&](const Fleet& fleet) {
+    return owner == kFirst ? Begin(fleet) : Begin(StackedFleet(), fleet);
+  };
+  std::array tables = {begin_with(twins.fleets[0]), begin_with(twins.fleets[1])};
   const auto same_for = [&](Seat viewer) {
     return tables[0].View(viewer).SerializeAsString() == tables[1].View(viewer).SerializeAsString();
   };

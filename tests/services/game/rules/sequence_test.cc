@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "nlohmann/json.hpp"
 #include "gtest/gtest.h"
+#include "nlohmann/json.hpp"
 #include "rapidcheck/gtest.h"
 #include "tests/services/game/refusals.h"
 #include "tests/services/game/rules/table.h"
