@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <unordered_map>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "gridworks/grid/v1/grid.pb.h"
 #include "gridworks/grid/v1/relay.pb.h"
 #include "services/platform/rpc/call_metrics.h"
@@ -81,7 +81,7 @@ class GridRelay::Trunk final : public rpc::CallObserver {
   void OnMessage(absl::string_view bytes) override {
     silent_seconds_ = 0;
     if (!received_.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return Close();
-    for (const v1::ServerFrame& frame : received_.frames()) {
+    for (const auto& frame : received_.frames()) {
       const auto found = calls_.find(frame.id());
       if (found == calls_.end()) continue;
       if (frame.has_status()) {
@@ -120,12 +120,15 @@ class GridRelay::Trunk final : public rpc::CallObserver {
                    std::ranges::find(relay_.trunks_, this, [](Trunk& trunk) { return &trunk; }));
     const absl::Status status =
         absl::UnavailableError("the grid service is not answering; open the stream again");
-    while (!calls_.empty()) calls_.begin()->second->OnStatus(status);
+    for (const auto& [id, call] : absl::flat_hash_map<uint32_t, RelayedCall*>(calls_)) {
+      // One call's end may take another with it.
+      if (calls_.contains(id)) call->OnStatus(status);
+    }
   }
 
   GridRelay& relay_;
   const Instant open_time_;
-  std::unordered_map<uint32_t, RelayedCall*> calls_;
+  absl::flat_hash_map<uint32_t, RelayedCall*> calls_;
   uint32_t last_id_ = 0;
   grid::v1::RelayGridsRequest batch_;
   size_t batch_bytes_ = 0;

@@ -26,8 +26,10 @@ absl::Status Run(const Settings& settings) {
   ASSIGN_OR_RETURN(const auto public_url,
                    WebAddress::FromSetting(settings, "PUBLIC_URL", "http://127.0.0.1:8080"));
   if (!public_url.IsLoopback()) {
-    return BadSetting("PUBLIC_URL",
-                      "must be a loopback address, because the stand-in lets anyone be anyone");
+    return BadSetting(
+        "PUBLIC_URL",
+        "must be a loopback address, because the stand-in lets anyone be anyone. For a public "
+        "site, set GRIDWORKS_GITHUB_CLIENT_ID and GRIDWORKS_GITHUB_CLIENT_SECRET");
   }
 
   MainLoop loop;

@@ -16,7 +16,7 @@ namespace {
 
 namespace asio = boost::asio;
 namespace beast = boost::beast;
-using std::chrono_literals::operator""s;
+using namespace std::chrono_literals;
 
 // Cookies are shared by every port of a host, so a developer's localhost has other programs' too.
 constexpr size_t kMaxHeaderBytes = size_t{32} << 10;
@@ -59,16 +59,17 @@ class HttpConnection final : public Connection {
         deadline_(connections.loop, [this] { OnDeadline(); }) {}
 
   static Task<void> Serve(std::unique_ptr<HttpConnection> self) {
-    bool more = true;
+    bool more = co_await self->AwaitRequest(kRequestTimeout);
     while (more) {
       more = co_await self->AnswerRequest();
-      if (more) more = co_await self->AwaitRequest();
+      if (more) more = co_await self->AwaitRequest(kIdleTimeout);
     }
     co_await self->Linger();
   }
 
   void Drain() override {
-    if (idle_) Abort();
+    // A request may be on its way.
+    if (idle_) deadline_.SetAfter(std::chrono::milliseconds(100));
   }
 
   void Abort() override { socket_.close(error_); }
@@ -79,10 +80,10 @@ class HttpConnection final : public Connection {
 
   // Each of these returns whether the connection goes on.
 
-  Task<bool> AwaitRequest() {
+  Task<bool> AwaitRequest(std::chrono::seconds timeout) {
     if (buffer_.size() > 0) co_return true;
     idle_ = true;
-    deadline_.SetAfter(kIdleTimeout);
+    deadline_.SetAfter(timeout);
     buffer_.commit(co_await socket_.async_read_some(buffer_.prepare(1024), Checked()));
     idle_ = false;
     co_return !error_;

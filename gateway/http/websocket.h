@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
 
 #include "absl/strings/string_view.h"
 
@@ -27,7 +26,7 @@ class WebSocket {
   virtual ~WebSocket() = default;
 
   // Queues a message. A client that lets too much pile up is disconnected.
-  virtual void Send(std::string message, Type type) = 0;
+  virtual void Send(absl::string_view message, Type type) = 0;
 
   // Closes after what is queued. Nothing more is sent or received.
   virtual void Close(CloseCode code, const char* reason) = 0;

@@ -6,10 +6,9 @@
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/beast/websocket/stream.hpp>
 #include <chrono>
-#include <list>
-#include <optional>
 
 #include "gateway/http/connections.h"
+#include "gateway/http/wire.h"
 #include "services/platform/base/log.h"
 
 namespace gridworks::http {
@@ -17,8 +16,7 @@ namespace {
 
 namespace asio = boost::asio;
 namespace beast = boost::beast;
-using std::chrono_literals::operator""ms;
-using std::chrono_literals::operator""s;
+using namespace std::chrono_literals;
 
 // A message between kMaxWebSocketMessage and this is skipped; past this the socket closes.
 constexpr size_t kMaxSkippedMessage = size_t{1} << 20;
@@ -28,7 +26,6 @@ constexpr size_t kMaxSkippedMessage = size_t{1} << 20;
 constexpr size_t kMaxQueued = size_t{4} << 20;
 constexpr size_t kMaxQueuedByAll = size_t{256} << 20;
 constexpr size_t kLittleQueued = size_t{16} << 10;
-constexpr size_t kQueueEntryBytes = 96;
 
 // 100 messages a second, in bursts of up to 400. A long message counts once more for every 4 KiB.
 constexpr auto kMessageCost = 10ms;
@@ -40,17 +37,15 @@ constexpr auto kIdleTimeout = 60s;
 constexpr auto kHandshakeTimeout = 10s;
 constexpr auto kCloseTimeout = 5s;
 
-// Shared between the coroutine that reads and the write in flight; the last to end frees it.
+// Shared between the coroutine that reads and the closing handshake; the last to end frees it.
 class WebSocketConnection final : public Connection,
                                   public WebSocket,
                                   public std::enable_shared_from_this<WebSocketConnection> {
  public:
   WebSocketConnection(Connections& connections, Socket socket)
       : Connection(connections),
-        stream_(std::move(socket)),
+        stream_(std::move(socket), connections.queued_bytes),
         close_deadline_(connections.loop, [this] { Abort(); }) {}
-
-  ~WebSocketConnection() override { all_.queued_bytes -= queued_bytes_; }
 
   // The handshake is not part of the coroutine, whose frame would keep its memory for good.
   void Accept(const WireRequest& request, Response response) {
@@ -78,35 +73,31 @@ class WebSocketConnection final : public Connection,
     });
   }
 
-  void Send(std::string message, Type type) override {
-    if (close_) return;
-    if (queued_bytes_ > (all_.queued_bytes > kMaxQueuedByAll ? kLittleQueued : kMaxQueued)) {
-      while (queue_.size() > 1) Dequeue(std::prev(queue_.end()));
-      return Close(CloseCode::kPolicy, "the client reads too slowly");
-    }
-    queued_bytes_ += message.size() + kQueueEntryBytes;
-    all_.queued_bytes += message.size() + kQueueEntryBytes;
-    queue_.emplace_back(std::move(message), type);
-    if (queue_.size() == 1) WriteNext();
+  void Send(absl::string_view message, Type type) override {
+    CloseIfTooSlow();
+    if (closing_) return;
+    // It can fail only on a socket that is closing, which the reader will find out.
+    beast::error_code ignored;
+    stream_.binary(type == Type::kBinary);
+    stream_.write(asio::buffer(message.data(), message.size()), ignored);
   }
 
   void Close(CloseCode code, const char* reason) override {
-    if (close_) return;
+    if (std::exchange(closing_, true)) return;
     if (code == CloseCode::kPolicy) LogWarning("closing a websocket", {{"reason", reason}});
-    close_ = {code, reason};
     close_deadline_.SetAfter(kCloseTimeout);
-    if (queue_.empty()) WriteNext();
+    beast::websocket::close_reason frame(reason);
+    frame.code = static_cast<uint16_t>(code);
+    stream_.async_close(frame, [self = shared_from_this()](beast::error_code /*error*/) {});
   }
 
   void Drain() override {
     if (handler_ != nullptr) handler_->OnDrain();
   }
 
-  void Abort() override { beast::close_socket(stream_.next_layer()); }
+  void Abort() override { beast::close_socket(beast::get_lowest_layer(stream_)); }
 
  private:
-  using Queue = std::list<std::pair<std::string, Type>>;
-
   Task<void> Read() {
     // Small, because every idle socket holds one.
     std::array<char, 256> chunk{};
@@ -121,7 +112,7 @@ class WebSocketConnection final : public Connection,
         length += count;
         if (length <= kMaxWebSocketMessage) message.append(chunk.data(), count);
       } while (!stream_.is_message_done());
-      if (close_) continue;
+      if (closing_) continue;
       length <= kMaxWebSocketMessage ? handler_->OnMessage(message)
                                      : handler_->OnOversizedMessage();
       if (Charge(1 + length / kBytesPerMessageCost) > kBurst) co_await SlowDown();
@@ -144,37 +135,19 @@ class WebSocketConnection final : public Connection,
   // Beast answers pings inside a read, so they cannot be slowed down.
   void OnControlFrame() {
     if (Charge(1) > 3 * kBurst) Close(CloseCode::kPolicy, "too many pings");
+    CloseIfTooSlow();
   }
 
-  // Beast allows one write at a time: it is that of the queue's first entry.
-  void WriteNext() {
-    if (!queue_.empty()) {
-      stream_.binary(queue_.front().second == Type::kBinary);
-      stream_.async_write(asio::buffer(queue_.front().first),
-                          [self = shared_from_this()](beast::error_code error, size_t /*size*/) {
-                            if (error) return self->Abort();
-                            self->Dequeue(self->queue_.begin());
-                            self->WriteNext();
-                          });
-    } else if (close_) {
-      beast::websocket::close_reason reason(close_->second);
-      reason.code = static_cast<uint16_t>(close_->first);
-      stream_.async_close(reason, [self = shared_from_this()](beast::error_code /*error*/) {});
-    }
-  }
-
-  void Dequeue(Queue::iterator entry) {
-    queued_bytes_ -= entry->first.size() + kQueueEntryBytes;
-    all_.queued_bytes -= entry->first.size() + kQueueEntryBytes;
-    queue_.erase(entry);
+  void CloseIfTooSlow() {
+    const size_t limit = all_.queued_bytes > kMaxQueuedByAll ? kLittleQueued : kMaxQueued;
+    if (stream_.next_layer().unsent() > limit)
+      Close(CloseCode::kPolicy, "the client reads too slowly");
   }
 
   // Without deflate, which would cost over 100 KB a socket.
-  beast::websocket::stream<Socket, /*deflateSupported=*/false> stream_;
-  Queue queue_;
-  size_t queued_bytes_ = 0;
+  beast::websocket::stream<Wire, /*deflateSupported=*/false> stream_;
+  bool closing_ = false;
   Instant paid_until_;
-  std::optional<std::pair<CloseCode, const char*>> close_;
   Timer close_deadline_;
   std::unique_ptr<WebSocketHandler> handler_;
 };

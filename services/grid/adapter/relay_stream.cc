@@ -73,10 +73,10 @@ void RelayStream::Apply(const gateway::v1::ClientFrame& frame) {
   if (frame.cancel() || call.finished()) calls_.erase(found);
 }
 
-gateway::v1::ServerFrame& RelayStream::AddFrame(uint32_t id) {
+v1::RelayGridsResponse::Frame& RelayStream::AddFrame(uint32_t id) {
   if (batch_.frames_size() >= kMaxBatchFrames) Flush();
   if (batch_.frames().empty()) flush_.SetAfterDueTimers();
-  gateway::v1::ServerFrame& frame = *batch_.add_frames();
+  v1::RelayGridsResponse::Frame& frame = *batch_.add_frames();
   frame.set_id(id);
   return frame;
 }

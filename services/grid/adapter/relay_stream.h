@@ -30,7 +30,7 @@ class RelayStream final : public rpc::Handler {
   class RelayedCall;
 
   void Apply(const gateway::v1::ClientFrame& frame);
-  gateway::v1::ServerFrame& AddFrame(uint32_t id);
+  v1::RelayGridsResponse::Frame& AddFrame(uint32_t id);
   void AddStatus(uint32_t id, const absl::Status& status);
   void Flush();
 

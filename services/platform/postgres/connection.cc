@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <optional>
 #include <pqxx/pqxx>
 #include <utility>
@@ -48,7 +49,8 @@ bool IsPassing(const std::string& sqlstate) {
 }
 
 // Runs `call` into libpqxx and turns what it throws into a status.
-absl::Status Catching(absl::FunctionRef<void()> call) {
+absl::Status Catching(absl::FunctionRef<void()> call, const std::atomic<bool>& severed = false) {
+  std::string cause;
   try {
     call();
     return absl::OkStatus();
@@ -58,10 +60,12 @@ absl::Status Catching(absl::FunctionRef<void()> call) {
       LogError("query failed", {{"sqlstate", error.sqlstate()}, {"cause", error.what()}});
       return absl::InternalError("the database refused a query; the server's log has the cause");
     }
-    LogWarning("database unavailable", {{"cause", error.what()}});
+    cause = error.what();
   } catch (const std::exception& error) {
-    LogWarning("database unavailable", {{"cause", error.what()}});
+    cause = error.what();
   }
+  // libpq would blame the server for what Sever() did.
+  if (!severed) LogWarning("database unavailable", {{"cause", cause}});
   return DatabaseUnavailable();
 }
 
@@ -106,7 +110,7 @@ struct Connection::Link {
 
   absl::Status Use(absl::FunctionRef<void()> call) {
     if (failed) return DatabaseUnavailable();
-    absl::Status status = Catching(call);
+    absl::Status status = Catching(call, severed);
     failed = !status.ok() && !absl::IsAlreadyExists(status);
     return status;
   }
@@ -125,6 +129,7 @@ struct Connection::Link {
   std::optional<Receiver> receiver;
   std::optional<pqxx::work> transaction;
   bool failed = false;
+  std::atomic<bool> severed = false;
 };
 
 absl::StatusOr<Address> Address::Parse(const std::string& url) {
@@ -206,7 +211,10 @@ bool Connection::IsSound() const {
   return !link_->failed && poll(&input, 1, 0) == 0;
 }
 
-void Connection::Sever() const { shutdown(link_->socket, SHUT_RDWR); }
+void Connection::Sever() const {
+  link_->severed = true;
+  shutdown(link_->socket, SHUT_RDWR);
+}
 
 absl::Status DatabaseUnavailable() {
   return absl::UnavailableError("the database is not answering; try again in a moment");

@@ -9,8 +9,7 @@
 namespace gridworks::postgres {
 namespace {
 
-using std::chrono_literals::operator""ms;
-using std::chrono_literals::operator""s;
+using namespace std::chrono_literals;
 
 constexpr auto kWatchPeriod = 100ms;
 constexpr auto kRetryPeriod = 500ms;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "services/platform/base/log.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::postgres {
@@ -36,7 +37,12 @@ void WatchedConnection::Close() {
 
 void WatchedConnection::Enforce(Clock::time_point now) {
   const std::scoped_lock lock(mutex_);
-  if (connection_ != nullptr && now >= deadline_) connection_->Sever();
+  if (connection_ == nullptr || now < deadline_) return;
+  connection_->Sever();
+  deadline_ = Clock::time_point::max();
+  if (now != Clock::time_point::max()) {
+    LogWarning("database unavailable", {{"cause", "no answer by the deadline"}});
+  }
 }
 
 bool WatchedConnection::is_open() {

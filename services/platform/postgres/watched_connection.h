@@ -24,13 +24,14 @@ class WatchedConnection {
   void Close();
 
   // For the watchdog: severs the connection if it is in use past its deadline at time `now`.
+  // The end of time stands for the program's end, which severs it in any case.
   void Enforce(Clock::time_point now);
   bool is_open();
 
  private:
   const Address& address_;
   std::mutex mutex_;
-  // Only the owning thread changes these, under the mutex.
+  // Both are guarded by the mutex. Only the owning thread changes the first, so it reads it freely.
   std::unique_ptr<Connection> connection_;
   Clock::time_point deadline_ = Clock::time_point::max();
 };

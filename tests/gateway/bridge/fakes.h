@@ -45,7 +45,7 @@ struct FakeChannel final : rpc::Channel {
 };
 
 struct FakeSocket final : http::WebSocket {
-  void Send(std::string message, Type /*type*/) override { sent.push_back(std::move(message)); }
+  void Send(absl::string_view message, Type /*type*/) override { sent.emplace_back(message); }
   void Close(http::CloseCode code, const char* /*reason*/) override { closed = code; }
 
   std::vector<std::string> sent;

@@ -12,7 +12,7 @@
 namespace gridworks::gateway {
 namespace {
 
-using std::chrono_literals::operator""s;
+using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
@@ -72,7 +72,7 @@ TEST_F(GridRelayTest, CallsShareOneStreamAndOneBatch) {
 
   grid::v1::RelayGridsResponse answers;
   for (const int opening : {1, 0}) {
-    v1::ServerFrame& frame = *answers.add_frames();
+    auto& frame = *answers.add_frames();
     frame.set_id(batch.frames(opening).id());
     frame.set_message(std::to_string(opening));
   }

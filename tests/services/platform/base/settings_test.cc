@@ -7,7 +7,7 @@
 namespace gridworks {
 namespace {
 
-using std::string_literals::operator""s;
+using namespace std::string_literals;
 
 TEST(EnvFile, ReadsFilesAsPeopleSaveThem) {
   const Variables clean = {{"A", "one two"}, {"B", "2"}};

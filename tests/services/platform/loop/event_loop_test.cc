@@ -10,7 +10,7 @@
 namespace gridworks {
 namespace {
 
-using std::chrono_literals::operator""s;
+using namespace std::chrono_literals;
 
 TEST(Timer, FiresOnceAtTheTimeLastSet) {
   FakeLoop loop;

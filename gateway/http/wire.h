@@ -1,0 +1,97 @@
+#pragma once
+
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/beast/core/bind_handler.hpp>
+#include <boost/beast/core/buffer_traits.hpp>
+#include <boost/beast/core/role.hpp>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "gateway/http/connections.h"
+
+namespace gridworks::http {
+
+// The layer between Beast's websocket and the socket. A write is taken whole and at once: sent
+// straight away if the kernel has room, which it nearly always has, and otherwise kept in order.
+//
+// So Beast's blocking write never blocks, and cannot interleave with a pong or a close. That spares
+// each message a queue entry, an asynchronous operation and a turn of the loop, which together
+// cost a third as much as the kernel's own work.
+class Wire {
+ public:
+  using executor_type = Socket::executor_type;
+
+  // `all_unsent` counts the bytes kept by every wire.
+  Wire(Socket socket, size_t& all_unsent);
+
+  size_t unsent() const { return state_->unsent.size(); }
+
+  // The rest is what Beast asks of a stream.
+
+  executor_type get_executor() { return state_->socket.get_executor(); }
+  Socket& next_layer() { return state_->socket; }
+
+  template <typename Buffers>
+  size_t write_some(const Buffers& buffers, boost::beast::error_code& error) {
+    thread_local std::string joined;
+    joined.resize(boost::beast::buffer_bytes(buffers));
+    boost::asio::buffer_copy(boost::asio::buffer(joined), buffers);
+    error = {};
+    Write(joined);
+    return joined.size();
+  }
+
+  template <typename Buffers, typename Handler>
+  void async_write_some(const Buffers& buffers, Handler&& handler) {
+    boost::beast::error_code error;
+    const size_t size = write_some(buffers, error);
+    boost::asio::post(get_executor(), boost::beast::bind_front_handler(
+                                          std::forward<Handler>(handler), error, size));
+  }
+
+  template <typename Buffers, typename Handler>
+  void async_read_some(const Buffers& buffers, Handler&& handler) {
+    state_->socket.async_read_some(buffers, std::forward<Handler>(handler));
+  }
+
+  template <typename Handler>
+  friend void async_teardown(boost::beast::role_type /*role*/, Wire& wire, Handler&& handler) {
+    boost::asio::co_spawn(
+        wire.get_executor(), Linger(wire.state_),
+        [done = std::forward<Handler>(handler)](const std::exception_ptr&) mutable {
+          done(boost::beast::error_code());
+        });
+  }
+
+  // Beast's concept of a blocking stream wants these too, but nothing calls them.
+  template <typename Buffers>
+  size_t write_some(const Buffers& buffers);
+  template <typename Buffers>
+  size_t read_some(const Buffers& buffers);
+  template <typename Buffers>
+  size_t read_some(const Buffers& buffers, boost::beast::error_code& error);
+
+ private:
+  // Shared with the wait for room, which does not keep it alive.
+  struct State {
+    State(Socket connected, size_t& all) : socket(std::move(connected)), all_unsent(all) {}
+    ~State() { all_unsent -= unsent.size(); }
+
+    // How much of `bytes` is gone. A failure closes the socket, which the reader then notices.
+    size_t TrySend(const std::string& bytes);
+
+    Socket socket;
+    std::string unsent;
+    size_t& all_unsent;
+  };
+
+  void Write(const std::string& bytes);
+  static Task<void> Linger(std::shared_ptr<State> state);
+  static void SendWhenThereIsRoom(const std::shared_ptr<State>& state);
+
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace gridworks::http
