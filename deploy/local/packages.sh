@@ -49,7 +49,7 @@ for group in "$@"; do
       want_program npm npm
       ;;
     run) compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || wanted+=(postgresql) ;;
-    test) wanted+=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev nginx openssl jq) ;;
+    test) wanted+=(libgtest-dev libgmock-dev librapidcheck-dev nginx openssl jq) ;;
     browser) want_program chromium "$browser" ;;
     lint) wanted+=(git clang-format-19 clang-tidy-19 shellcheck) ;;
     fuzz) wanted+=(clang-19 libclang-rt-19-dev) ;;
