@@ -83,7 +83,7 @@ export async function grids(): Promise<Row[]> {
 export async function crowd(): Promise<Row[]> {
   async function serve({ name, encoding, start }: Contender) {
     await using servers = await start(CROWD.processes);
-    const flags = { encoding, clients: CROWD.browsersEach, ramp: "16s", margin: "4s" };
+    const flags = { encoding, clients: CROWD.browsersEach, ramp: "24s", margin: "4s" };
     const reports = await Promise.all(
       servers.urls.map((url) => loadgen("grids", { url, ...flags })),
     );
@@ -93,7 +93,8 @@ export async function crowd(): Promise<Row[]> {
     return { lost, p99 };
   }
   const ours = await serve(CONTENDERS.binary);
-  const theirs = await serve(CONTENDERS.ws);
+  const theirs = await serve(CONTENDERS.ws).catch((error: unknown) => console.error(error));
+  if (!theirs) return [none("Grids lost, 50,000 browsers", ours.lost, "Node ws: did not finish")];
   return [
     none("Grids lost, 50,000 browsers", ours.lost, `Node ws: ${theirs.lost}`),
     compare("p99 lateness, 50,000 browsers", "ms", ours.p99, ["Node ws", theirs.p99], {

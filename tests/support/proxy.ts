@@ -8,8 +8,6 @@ export type Trigger = (request: Buffer) => boolean;
 export class TcpProxy implements AsyncDisposable {
   /** Holds every chunk back this long, each way. */
   delayMs = 0;
-  /** While set, new connections are dropped at once. */
-  refusing = false;
   readonly #server: net.Server;
   readonly #sockets = new Set<net.Socket>();
   #stalled = false;
@@ -24,10 +22,6 @@ export class TcpProxy implements AsyncDisposable {
 
   private constructor(target: number | string) {
     this.#server = net.createServer({ noDelay: true }, (client) => {
-      if (this.refusing) {
-        client.destroy();
-        return;
-      }
       const server =
         typeof target === "string" ? net.connect(target) : net.connect(target, "127.0.0.1");
       this.#join(client, server.setNoDelay());

@@ -69,7 +69,7 @@ describe.concurrent("a token", () => {
   });
 
   test("ends its streams when it expires, and the bridge does not renew it", async () => {
-    const token = mintToken(newUser(), { lifeSeconds: 6 });
+    const token = mintToken(newUser(), { lifeSeconds: 10 });
     using socket = await BridgeSocket.open(stack.url, { token });
     using direct = await watchPayments(paymentsClient(stack.payments, token));
     using bridged = await watchPayments(paymentsClient(socket));

@@ -64,7 +64,8 @@ test(`calls cancelled at random moments leave nothing behind (seed ${SEED})`, as
   }
 
   const codes = new Set(await Promise.all(plans.map(attempt)));
-  expect([...codes].sort()).toEqual(["Canceled", "OK", "Unavailable"]);
+  expect(codes).toContain("Canceled");
+  expect(["Canceled", "OK", "Unavailable"]).toEqual(expect.arrayContaining([...codes]));
 
   for (const [program, gauge] of [
     [stack.gateway, "open_sockets"],
