@@ -13,14 +13,13 @@ GridStream::GridStream(GridSource& source, rpc::Responder& responder)
 
 GridStream::~GridStream() { source_.streams.Decrement(); }
 
-void GridStream::OnRequest(absl::string_view bytes) {
+void GridStream::Apply(absl::string_view request_bytes, Instant now) {
   v1::StreamGridsRequest request;
   // A bias of broken UTF-8 fails the parse, but is to be refused like any other bad bias.
-  if (const absl::Status parsed = rpc::ParseRequest(bytes, request);
+  if (const absl::Status parsed = rpc::ParseRequest(request_bytes, request);
       !parsed.ok() && IsUtf8(request.bias())) {
     return responder_.Finish(parsed);
   }
-  const Instant now = source_.loop.Now();
   v1::StreamGridsResponse response;
   v1::StreamState& state = *response.mutable_state();
   if (request.has_paused()) rules_.SetPaused(request.paused(), now);
@@ -30,7 +29,7 @@ void GridStream::OnRequest(absl::string_view bytes) {
   state.set_bias(rules_.bias().ToString());
   *state.mutable_bias_lock_remaining() = rpc::ToProto(absl::FromChrono(rules_.LockRemaining(now)));
   responder_.Send(response);
-  SendGridIfDue();
+  SendGridIfDue(now);
 }
 
 void GridStream::ChangeBias(absl::string_view text, Instant now, v1::StreamState& state) {
@@ -48,12 +47,13 @@ void GridStream::ChangeBias(absl::string_view text, Instant now, v1::StreamState
 }
 
 void GridStream::OnTick() {
-  source_.tick_lateness.Observe(ToSeconds(source_.loop.Now() - *rules_.next_grid_time()));
-  SendGridIfDue();
+  const Instant now = source_.loop.Now();
+  source_.tick_lateness.Observe(ToSeconds(now - *rules_.next_grid_time()));
+  SendGridIfDue(now);
 }
 
-void GridStream::SendGridIfDue() {
-  if (rules_.TakeGrid(source_.loop.Now())) responder_.SendLatest(source_.Next(rules_.bias()));
+void GridStream::SendGridIfDue(Instant now) {
+  if (rules_.TakeGrid(now)) responder_.SendLatest(source_.Next(rules_.bias()));
   const std::optional<Instant> next = rules_.next_grid_time();
   next ? tick_.Set(*next) : tick_.Cancel();
 }

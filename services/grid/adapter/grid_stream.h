@@ -13,13 +13,16 @@ class GridStream final : public rpc::Handler {
   GridStream(GridSource& source, rpc::Responder& responder);
   ~GridStream() override;
 
-  void OnRequest(absl::string_view bytes) override;
-  void OnHalfClose() override { SendGridIfDue(); }
+  void OnRequest(absl::string_view bytes) override { Apply(bytes, source_.loop.Now()); }
+  void OnHalfClose() override { SendGridIfDue(source_.loop.Now()); }
+
+  // The same two, with the time from which the beat and the lock are to count.
+  void Apply(absl::string_view request_bytes, Instant now);
+  void SendGridIfDue(Instant now);
 
  private:
   void ChangeBias(absl::string_view text, Instant now, v1::StreamState& state);
   void OnTick();
-  void SendGridIfDue();
 
   GridSource& source_;
   rpc::Responder& responder_;

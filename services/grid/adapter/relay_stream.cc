@@ -1,8 +1,10 @@
 #include "services/grid/adapter/relay_stream.h"
 
 #include <string>
+#include <utility>
 
 #include "services/grid/adapter/grid_stream.h"
+#include "services/platform/loop/main_loop.h"
 #include "services/platform/rpc/messages.h"
 
 namespace gridworks::grid {
@@ -42,7 +44,10 @@ class RelayStream::RelayedCall final : public rpc::Responder {
 };
 
 RelayStream::RelayStream(GridSource& source, rpc::Responder& responder)
-    : source_(source), responder_(responder), flush_(source.loop, [this] { Flush(); }) {
+    : source_(source),
+      responder_(responder),
+      apply_(source.loop, [this] { ApplyRequests(); }),
+      flush_(source.loop, [this] { Flush(); }) {
   flush_.SetAfter(kHeartbeat);
 }
 
@@ -53,12 +58,18 @@ void RelayStream::OnRequest(absl::string_view bytes) {
   if (absl::Status parsed = rpc::ParseRequest(bytes, request); !parsed.ok()) {
     return responder_.Finish(std::move(parsed));
   }
-  for (const gateway::v1::ClientFrame& frame : request.frames()) Apply(frame);
-  // Answers do not wait for the timer's next slot.
-  if (!batch_.frames().empty()) Flush();
+  if (requests_.frames().empty()) apply_.SetAfter({});
+  requests_.MergeFrom(request);
 }
 
-void RelayStream::Apply(const gateway::v1::ClientFrame& frame) {
+void RelayStream::ApplyRequests() {
+  const Instant now = source_.loop.Now();
+  const Instant slot = now - now.time_since_epoch() % MainLoop::kTimerSlack;
+  const v1::RelayGridsRequest requests = std::exchange(requests_, {});
+  for (const gateway::v1::ClientFrame& frame : requests.frames()) Apply(frame, slot);
+}
+
+void RelayStream::Apply(const gateway::v1::ClientFrame& frame, Instant slot) {
   if (!frame.method().empty()) {
     if (calls_.size() >= kMaxCalls) {
       return AddStatus(frame.id(), absl::ResourceExhaustedError("too many grid streams are open"));
@@ -68,8 +79,8 @@ void RelayStream::Apply(const gateway::v1::ClientFrame& frame) {
   const auto found = calls_.find(frame.id());
   if (found == calls_.end()) return;  // The frame crossed the call's status on the way.
   RelayedCall& call = *found->second;
-  if (frame.has_message()) call.stream().OnRequest(frame.message());
-  if (frame.half_close()) call.stream().OnHalfClose();
+  if (frame.has_message()) call.stream().Apply(frame.message(), slot);
+  if (frame.half_close()) call.stream().SendGridIfDue(slot);
   if (frame.cancel() || call.finished()) calls_.erase(found);
 }
 

@@ -12,6 +12,9 @@
 namespace gridworks::grid {
 
 // One RelayGrids call: many GridStreams, whose responses leave in batches.
+//
+// Requests wait for the loop's next timer slot. Their answers then share that slot's batch, and a
+// new stream's beat falls on a slot, so that none of its later grids has to wait for one.
 class RelayStream final : public rpc::Handler {
  public:
   // More than one gateway has descriptors for.
@@ -29,13 +32,16 @@ class RelayStream final : public rpc::Handler {
  private:
   class RelayedCall;
 
-  void Apply(const gateway::v1::ClientFrame& frame);
+  void ApplyRequests();
+  void Apply(const gateway::v1::ClientFrame& frame, Instant slot);
   v1::RelayGridsResponse::Frame& AddFrame(uint32_t id);
   void AddStatus(uint32_t id, const absl::Status& status);
   void Flush();
 
   GridSource& source_;
   rpc::Responder& responder_;
+  v1::RelayGridsRequest requests_;
+  Timer apply_;
   v1::RelayGridsResponse batch_;
   Timer flush_;
   absl::flat_hash_map<uint32_t, std::unique_ptr<RelayedCall>> calls_;

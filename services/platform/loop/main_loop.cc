@@ -39,7 +39,8 @@ void MainLoop::Stop() { asio_->context.stop(); }
 asio::io_context& MainLoop::context() { return asio_->context; }
 
 void MainLoop::WakeAt(Instant when) {
-  asio_->wake_up.expires_at(when - when.time_since_epoch() % kTimerSlack + kTimerSlack);
+  const auto past_slot = when.time_since_epoch() % kTimerSlack;
+  asio_->wake_up.expires_at(past_slot.count() == 0 ? when : when - past_slot + kTimerSlack);
   asio_->wake_up.async_wait([this](boost::system::error_code error) {
     if (!error) RunDueTimers();
   });

@@ -165,6 +165,12 @@ TEST_F(RelayStreamTest, GridsThatAreDueTogetherLeaveTogether) {
               ElementsAre("[1: 0 grid][2: 0 live][2: 0 grid]", "[1: 2000 grid][2: 2000 grid]"));
 }
 
+TEST_F(RelayStreamTest, AStreamsBeatFallsOnTheSlotInWhichItStarted) {
+  Request("frames {id: 1 method: 'm' half_close: true}");
+  loop_.Stall(23ms);
+  EXPECT_THAT(After(4s), ElementsAre("[1: 23 grid]", "[1: 2020 grid]", "[1: 4020 grid]"));
+}
+
 TEST_F(RelayStreamTest, OneCallsEndLeavesTheOthersAlone) {
   Request(R"(frames {id: 1 method: 'm' half_close: true} frames {id: 2 method: 'm' message: ''}
              frames {id: 3 method: 'm' message: ''})");
