@@ -8,8 +8,8 @@
 #include "services/game/store/limits.h"
 #include "services/game/store/schema.h"
 #include "services/game/store/seats.h"
-#include "services/game/store/transact.h"
 #include "services/platform/base/status_macros.h"
+#include "services/platform/postgres/transact.h"
 
 namespace gridworks::game {
 namespace {

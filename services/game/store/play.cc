@@ -4,8 +4,8 @@
 #include "services/game/store/games_table.h"
 #include "services/game/store/limits.h"
 #include "services/game/store/seats.h"
-#include "services/game/store/transact.h"
 #include "services/platform/base/status_macros.h"
+#include "services/platform/postgres/transact.h"
 
 namespace gridworks::game {
 namespace {

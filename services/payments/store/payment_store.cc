@@ -4,6 +4,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "services/platform/base/status_macros.h"
+#include "services/platform/postgres/transact.h"
 #include "services/platform/rpc/messages.h"
 
 namespace gridworks::payments {
@@ -135,18 +136,15 @@ absl::StatusOr<std::vector<v1::Payment>> PaymentStore::GetAll(const std::vector<
 
 absl::StatusOr<v1::Payment> PaymentStore::Update(const std::string& id,
                                                  const v1::UpdatePaymentRequest& change) {
-  absl::StatusOr<v1::Payment> updated;
-  RETURN_IF_ERROR(connection_.InTransaction([&]() -> absl::Status {
+  return Transact(connection_, [&]() -> absl::StatusOr<v1::Payment> {
     ASSIGN_OR_RETURN(
         const v1::Payment current,
         OnePayment(connection_.Query(absl::StrCat(kGet, " FOR UPDATE"), {owner_.id(), id})));
     ASSIGN_OR_RETURN(const Details details, Correct(current, change));
     const auto& [name, amount] = details;
-    updated = OnePayment(connection_.Query(kUpdate, {owner_.id(), id, name.text(), name.SearchKey(),
-                                                     amount.ToString(), amount.currency().code()}));
-    return updated.status();
-  }));
-  return updated;
+    return OnePayment(connection_.Query(kUpdate, {owner_.id(), id, name.text(), name.SearchKey(),
+                                                  amount.ToString(), amount.currency().code()}));
+  });
 }
 
 absl::StatusOr<v1::Payment> PaymentStore::SetDeleted(const std::string& id, bool deleted) {

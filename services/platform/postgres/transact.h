@@ -5,11 +5,11 @@
 #include "services/platform/base/status_macros.h"
 #include "services/platform/postgres/connection.h"
 
-namespace gridworks::game {
+namespace gridworks::postgres {
 
 // Runs `body`, which returns a StatusOr, as one transaction that commits unless that is an error.
 template <typename Body>
-std::invoke_result_t<Body&> Transact(postgres::Connection& db, Body body) {
+std::invoke_result_t<Body&> Transact(Connection& db, Body body) {
   std::invoke_result_t<Body&> result;
   RETURN_IF_ERROR(db.InTransaction([&] {
     result = body();
@@ -18,4 +18,4 @@ std::invoke_result_t<Body&> Transact(postgres::Connection& db, Body body) {
   return result;
 }
 
-}  // namespace gridworks::game
+}  // namespace gridworks::postgres
