@@ -78,8 +78,14 @@ void ClientCall::OnWriteDone(bool ok) {
 
 void ClientCall::OnDone(const grpc::Status& status) {
   const std::function<void()> on_done = std::move(on_done_);
-  loop_.Post([this, self = std::move(self_), status = FromGrpc(status)] {
-    if (observer_ != nullptr) observer_->OnStatus(own_status_.value_or(status));
+  // No observer hears of its own cancellation, so this one is the server's: gRPC cancels the calls
+  // that reach it just as it stops.
+  const absl::Status outcome =
+      status.error_code() == grpc::StatusCode::CANCELLED
+          ? absl::UnavailableError("the service dropped the call; try again")
+          : FromGrpc(status);
+  loop_.Post([this, self = std::move(self_), outcome] {
+    if (observer_ != nullptr) observer_->OnStatus(own_status_.value_or(outcome));
   });
   on_done();
 }

@@ -23,6 +23,13 @@
 // The calls that libpqxx 6 and 7 have in common are the ones that 7 deprecates.
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
+#if PQXX_VERSION_MAJOR < 7 && defined(__SANITIZE_ADDRESS__)
+// When the link is lost during a query, libpqxx 6 throws without freeing libpq's error result: 2 KB
+// that no caller can reach.
+extern "C" const char* __lsan_default_suppressions() { return "leak:PQmakeEmptyPGresult"; }
+extern "C" const char* __lsan_default_options() { return "print_suppressions=0"; }
+#endif
+
 namespace gridworks::postgres {
 namespace {
 
