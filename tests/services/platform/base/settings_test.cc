@@ -15,8 +15,7 @@ TEST(EnvFile, ReadsFilesAsPeopleSaveThem) {
            "A=one two\nB=2\n",
            "A=one two\r\nB=2\r\n",
            "A=one two\rB=2",
-           "\xEF\xBB\xBF"
-           "A=one two\nB=2",
+           "\uFEFFA=one two\nB=2",
            "export A='one two'\nexport\tB=\"2\"",
            "# comment\n\n  A = one two  # why\n\tB=\"2\" # because\n",
            "A=one two\u00A0\nB=2\n",
