@@ -58,7 +58,8 @@ absl::StatusOr<SiteOptions> SiteOptions::FromSettings(const Settings& settings) 
       .files = *std::move(files),
       .development = mode == "development",
       .show_steps = show_steps || mode == "development",
-      .payments_address = payments.ok() && payments->IsLoopback() ? target : "127.0.0.1:8083"};
+      .payments_address = payments.ok() && payments->IsLoopback() ? target : "127.0.0.1:8083",
+      .payments_tls = settings.Find("TLS_CA_FILE").has_value()};
 }
 
 struct Site::Route {
@@ -174,11 +175,10 @@ Response Site::WebClient(const Request& request) const {
 }
 
 Task<Response> Site::Config(const Request& /*request*/) {
-  const nlohmann::json config = {{"development", options_.development},
-                                 {"showSteps", options_.show_steps},
-                                 {"standIn", auth_options_.github.is_stand_in},
-                                 {"paymentsAddress", options_.payments_address},
-                                 {"version", std::string(Version())}};
+  const nlohmann::json config = {
+      {"development", options_.development},         {"showSteps", options_.show_steps},
+      {"standIn", auth_options_.github.is_stand_in}, {"paymentsAddress", options_.payments_address},
+      {"paymentsTls", options_.payments_tls},        {"version", std::string(Version())}};
   co_return http::JsonResponse(200, config);
 }
 

@@ -21,6 +21,7 @@ struct SiteOptions {
   bool show_steps = false;
   // For the grpcurl command in the account menu.
   std::string payments_address;
+  bool payments_tls = false;
 };
 
 // Every HTTP route of the gateway, and what all of their responses share.

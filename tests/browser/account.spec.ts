@@ -1,4 +1,6 @@
+import { newAuthority } from "../support/certificates.ts";
 import { paymentsClient } from "../support/grpc.ts";
+import { Stack } from "../support/stack.ts";
 import {
   expect,
   expectAccessible,
@@ -93,6 +95,20 @@ test("the account menu's grpcurl command holds a working token", async ({
   );
   const { payments } = await paymentsClient(stack.payments, token).listPayments({});
   expect(payments.map(({ name }) => name)).toEqual(["From the page"]);
+});
+
+test("under TLS between the programs, that command asks for their authority", async ({ page }) => {
+  const authority = await newAuthority();
+  const { cert, key } = await authority.issue("IP:127.0.0.1");
+  await using stack = await Stack.start({
+    settings: { TLS_CERT_FILE: cert, TLS_KEY_FILE: key, TLS_CA_FILE: authority.ca },
+  });
+  await page.goto(`${stack.url}/login`);
+  await finishSignIn(page, "careful");
+  await openMenu(page);
+  await page.getByRole("button", { name: "Use with grpcurl" }).click();
+  await expect(page.getByLabel("Command")).toHaveValue(/^grpcurl -cacert CA_FILE -H /);
+  await page.goto("about:blank");
 });
 
 test("with the database away, grids flow, nobody is signed out, and a save waits", async ({

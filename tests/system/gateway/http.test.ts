@@ -48,6 +48,7 @@ describe("routes", () => {
       showSteps: false,
       standIn: true,
       paymentsAddress: stack.payments.address,
+      paymentsTls: false,
       version: expect.stringMatching(/^\d+\.\d+\.\d+$/),
     });
     const development = await stack.add("gateway", { ENV: "development" });

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useConfig } from "../api/config";
+import { type Config, useConfig } from "../api/config";
 import { messageOf } from "../api/errors";
 import { callGateway } from "../api/http";
 import { CopyField } from "../ui/CopyField";
@@ -11,9 +11,10 @@ interface IssuedToken {
   expireTime: string;
 }
 
-function listPaymentsCommand(token: string, address: string): string {
+function listPaymentsCommand(token: string, config: Config): string {
+  const transport = config.paymentsTls ? "-cacert CA_FILE" : "-plaintext";
   const header = `-H 'authorization: Bearer ${token}'`;
-  return `grpcurl -plaintext ${header} '${address}' gridworks.payments.v1.PaymentService/ListPayments`;
+  return `grpcurl ${transport} ${header} '${config.paymentsAddress}' gridworks.payments.v1.PaymentService/ListPayments`;
 }
 
 /** A grpcurl command with a fresh token for the signed-in user. */
@@ -37,12 +38,9 @@ export function ApiDialog({ onClose }: { onClose: () => void }) {
         <p className="mb-4 text-sm text-muted">
           This command lists your payments. Keep it to yourself: its token acts as you until{" "}
           {expiry}, even if you sign out.
+          {config.paymentsTls && " Replace CA_FILE with the certificate of this site's authority."}
         </p>
-        <CopyField
-          label="Command"
-          rows={7}
-          text={listPaymentsCommand(data.token, config.paymentsAddress)}
-        />
+        <CopyField label="Command" rows={7} text={listPaymentsCommand(data.token, config)} />
       </>
     );
   }

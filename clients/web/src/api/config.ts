@@ -8,6 +8,7 @@ export interface Config {
   /** Whether signing in leads to the local stand-in for GitHub. */
   standIn: boolean;
   paymentsAddress: string;
+  paymentsTls: boolean;
   version: string;
 }
 
