@@ -95,7 +95,7 @@ absl::StatusOr<std::unique_ptr<Channel>> Connect(EventLoop& loop, const Settings
     return BadSetting(name, "must be a gRPC target such as host:8081 or dns:///host:8081");
   }
   ASSIGN_OR_RETURN(const std::optional<Tls> tls, Tls::FromSettings(settings));
-  CaptureLibraryLogs();
+  PrepareLibraries();
   const auto credentials = tls ? grpc::SslCredentials({.pem_root_certs = tls->authority})
                                : grpc::InsecureChannelCredentials();
   return std::make_unique<GrpcChannel>(loop,

@@ -6,13 +6,16 @@
 #include <mutex>
 #include <vector>
 
+#include "absl/synchronization/mutex.h"
 #include "services/platform/base/log.h"
 
 namespace gridworks::rpc {
 
-void CaptureLibraryLogs() {
+void PrepareLibraries() {
   static std::once_flag once;
   std::call_once(once, [] {
+    // Debian builds Abseil with this debugging aid on, and gRPC pays for it at every lock.
+    absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
     gpr_set_log_function([](gpr_log_func_args* entry) {
       const auto log = entry->severity == GPR_LOG_SEVERITY_ERROR ? LogWarning : LogDebug;
       log("grpc", {{"detail", entry->message}});

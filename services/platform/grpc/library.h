@@ -16,8 +16,9 @@ namespace gridworks::rpc {
 inline constexpr int kKeepaliveMs = 5'000;
 inline constexpr int kKeepaliveTimeoutMs = 5'000;
 
-// Sends what gRPC and Protobuf have to say to our log. Call it before using either.
-void CaptureLibraryLogs();
+// Sets up gRPC and Protobuf, and sends what they have to say to our log. Call it before using
+// either.
+void PrepareLibraries();
 
 grpc::ByteBuffer ToBuffer(const std::string& bytes);
 std::string FromBuffer(const grpc::ByteBuffer& buffer);

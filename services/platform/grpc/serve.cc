@@ -68,7 +68,7 @@ std::shared_ptr<grpc::ServerCredentials> Credentials(const std::optional<Tls>& t
 
 std::unique_ptr<grpc::Server> Start(const ServerOptions& options, const std::optional<Tls>& tls,
                                     Services& services) {
-  CaptureLibraryLogs();
+  PrepareLibraries();
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   // The built-in health service brings no descriptors, and grpcurl cannot call it without them.
