@@ -10,6 +10,10 @@
 namespace gridworks::grid {
 namespace {
 
+// Every beat of a stream must fall on a round, and every round on a slot of the loop.
+static_assert(kGridPeriod / RelayStream::kRound * RelayStream::kRound == kGridPeriod);
+static_assert(RelayStream::kRound.count() % MainLoop::kTimerSlack.count() == 0);
+
 constexpr std::chrono::milliseconds kHeartbeat{900};
 
 // About 200 KB: sent at once, so that the gateway can start on it while more is made.
@@ -46,6 +50,7 @@ class RelayStream::RelayedCall final : public rpc::Responder {
 RelayStream::RelayStream(GridSource& source, rpc::Responder& responder)
     : source_(source),
       responder_(responder),
+      first_round_(MainLoop::SlotOf(source.loop.Now())),
       apply_(source.loop, [this] { ApplyRequests(); }),
       flush_(source.loop, [this] { Flush(); }) {
   flush_.SetAfter(kHeartbeat);
@@ -58,18 +63,22 @@ void RelayStream::OnRequest(absl::string_view bytes) {
   if (absl::Status parsed = rpc::ParseRequest(bytes, request); !parsed.ok()) {
     return responder_.Finish(std::move(parsed));
   }
-  if (requests_.frames().empty()) apply_.SetAfter({});
+  if (requests_.frames().empty()) apply_.Set(ThisRound() + kRound);
   requests_.MergeFrom(request);
 }
 
-void RelayStream::ApplyRequests() {
+Instant RelayStream::ThisRound() const {
   const Instant now = source_.loop.Now();
-  const Instant slot = now - now.time_since_epoch() % MainLoop::kTimerSlack;
-  const v1::RelayGridsRequest requests = std::exchange(requests_, {});
-  for (const gateway::v1::ClientFrame& frame : requests.frames()) Apply(frame, slot);
+  return now - (now - first_round_) % kRound;
 }
 
-void RelayStream::Apply(const gateway::v1::ClientFrame& frame, Instant slot) {
+void RelayStream::ApplyRequests() {
+  const Instant round = ThisRound();
+  const v1::RelayGridsRequest requests = std::exchange(requests_, {});
+  for (const gateway::v1::ClientFrame& frame : requests.frames()) Apply(frame, round);
+}
+
+void RelayStream::Apply(const gateway::v1::ClientFrame& frame, Instant round) {
   if (!frame.method().empty()) {
     if (calls_.size() >= kMaxCalls) {
       return AddStatus(frame.id(), absl::ResourceExhaustedError("too many grid streams are open"));
@@ -79,8 +88,8 @@ void RelayStream::Apply(const gateway::v1::ClientFrame& frame, Instant slot) {
   const auto found = calls_.find(frame.id());
   if (found == calls_.end()) return;  // The frame crossed the call's status on the way.
   RelayedCall& call = *found->second;
-  if (frame.has_message()) call.stream().Apply(frame.message(), slot);
-  if (frame.half_close()) call.stream().SendGridIfDue(slot);
+  if (frame.has_message()) call.stream().Apply(frame.message(), round);
+  if (frame.half_close()) call.stream().SendGridIfDue(round);
   if (frame.cancel() || call.finished()) calls_.erase(found);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 
@@ -13,10 +14,13 @@ namespace gridworks::grid {
 
 // One RelayGrids call: many GridStreams, whose responses leave in batches.
 //
-// Requests wait for the loop's next timer slot. Their answers then share that slot's batch, and a
-// new stream's beat falls on a slot, so that none of its later grids has to wait for one.
+// It works in rounds. Requests wait for the next one and their answers share its batch. A new
+// stream's beat falls on a round, so that none of its later grids has to wait for one.
 class RelayStream final : public rpc::Handler {
  public:
+  // A batch costs as much as 40 grids, so rounds are as long as a click can wait unnoticed.
+  static constexpr std::chrono::milliseconds kRound{40};
+
   // More than one gateway has descriptors for.
   static constexpr size_t kMaxCalls = 200'000;
 
@@ -32,14 +36,17 @@ class RelayStream final : public rpc::Handler {
  private:
   class RelayedCall;
 
+  Instant ThisRound() const;
   void ApplyRequests();
-  void Apply(const gateway::v1::ClientFrame& frame, Instant slot);
+  void Apply(const gateway::v1::ClientFrame& frame, Instant round);
   v1::RelayGridsResponse::Frame& AddFrame(uint32_t id);
   void AddStatus(uint32_t id, const absl::Status& status);
   void Flush();
 
   GridSource& source_;
   rpc::Responder& responder_;
+  // Each relay counts from its own, so that the rounds of several do not all come at once.
+  const Instant first_round_;
   v1::RelayGridsRequest requests_;
   Timer apply_;
   v1::RelayGridsResponse batch_;

@@ -39,8 +39,8 @@ void MainLoop::Stop() { asio_->context.stop(); }
 asio::io_context& MainLoop::context() { return asio_->context; }
 
 void MainLoop::WakeAt(Instant when) {
-  const auto past_slot = when.time_since_epoch() % kTimerSlack;
-  asio_->wake_up.expires_at(past_slot.count() == 0 ? when : when - past_slot + kTimerSlack);
+  const Instant slot = SlotOf(when);
+  asio_->wake_up.expires_at(slot == when ? slot : slot + kTimerSlack);
   asio_->wake_up.async_wait([this](boost::system::error_code error) {
     if (!error) RunDueTimers();
   });

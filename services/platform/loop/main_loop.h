@@ -19,6 +19,9 @@ class MainLoop final : public EventLoop {
   // send shares one write.
   static constexpr std::chrono::milliseconds kTimerSlack{20};
 
+  // The start of the slot that holds `time`. A timer set for one has no slack to wait for.
+  static Instant SlotOf(Instant time) { return time - time.time_since_epoch() % kTimerSlack; }
+
   MainLoop();
   ~MainLoop() override;
 

@@ -161,23 +161,23 @@ class RelayStreamTest : public StreamTest {
 
 TEST_F(RelayStreamTest, GridsThatAreDueTogetherLeaveTogether) {
   Request("frames {id: 1 method: 'm' half_close: true} frames {id: 2 method: 'm' message: ''}");
-  EXPECT_THAT(After(2s),
-              ElementsAre("[1: 0 grid][2: 0 live][2: 0 grid]", "[1: 2000 grid][2: 2000 grid]"));
+  EXPECT_THAT(After(3s),
+              ElementsAre("[1: 40 grid][2: 40 live][2: 40 grid]", "[1: 2040 grid][2: 2040 grid]"));
 }
 
-TEST_F(RelayStreamTest, AStreamsBeatFallsOnTheSlotInWhichItStarted) {
+TEST_F(RelayStreamTest, AStreamsBeatFallsOnTheRoundInWhichItStarted) {
   Request("frames {id: 1 method: 'm' half_close: true}");
-  loop_.Stall(23ms);
-  EXPECT_THAT(After(4s), ElementsAre("[1: 23 grid]", "[1: 2020 grid]", "[1: 4020 grid]"));
+  loop_.Stall(63ms);
+  EXPECT_THAT(After(4s), ElementsAre("[1: 63 grid]", "[1: 2040 grid]", "[1: 4040 grid]"));
 }
 
 TEST_F(RelayStreamTest, OneCallsEndLeavesTheOthersAlone) {
   Request(R"(frames {id: 1 method: 'm' half_close: true} frames {id: 2 method: 'm' message: ''}
              frames {id: 3 method: 'm' message: ''})");
-  After(0s);
+  After(RelayStream::kRound);
   Request(R"(frames {id: 2 cancel: true} frames {id: 3 message: '\x12\x7F'}
              frames {id: 3 message: ''} frames {id: 9 message: ''})");
-  EXPECT_THAT(After(2s), ElementsAre("[3: code 3]", "[1: 2000 grid]"));
+  EXPECT_THAT(After(2s), ElementsAre("[3: code 3]", "[1: 2040 grid]"));
   EXPECT_EQ(source_.streams.Value(), 1);
 }
 
