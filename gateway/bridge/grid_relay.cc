@@ -28,6 +28,7 @@ class GridRelay::RelayedCall final : public rpc::Call {
   void Send(std::string bytes) override;
   void HalfClose() override;
 
+  void Prefetch() const { __builtin_prefetch(&observer_); }
   void OnMessage(absl::string_view bytes) { observer_.OnMessage(bytes); }
   void OnStatus(const absl::Status& status);
 
@@ -81,6 +82,10 @@ class GridRelay::Trunk final : public rpc::CallObserver {
   void OnMessage(absl::string_view bytes) override {
     silent_seconds_ = 0;
     if (!received_.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return Close();
+    // No call is still in the processor's cache after 2 s. Fetched together, their waits overlap.
+    for (const auto& frame : received_.frames()) {
+      if (const auto call = calls_.find(frame.id()); call != calls_.end()) call->second->Prefetch();
+    }
     for (const auto& frame : received_.frames()) {
       const auto found = calls_.find(frame.id());
       if (found == calls_.end()) continue;
