@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "gateway/bridge/codec.h"
+#include "gateway/bridge/grid_json.h"
 #include "gateway/http/json.h"
 #include "services/platform/base/status_macros.h"
 #include "services/platform/rpc/messages.h"
@@ -85,10 +86,10 @@ class Json final : public Codec {
 
   std::string EncodeMessage(uint32_t id, const protobuf::Descriptor& type,
                             absl::string_view bytes) const override {
-    std::string text;
-    if (!protobuf::util::BinaryToJsonString(resolver_.get(), TypeUrl(type), std::string(bytes),
-                                            &text)
-             .ok()) {
+    std::string text = StreamedGridAsJson(type, bytes);
+    if (text.empty() && !protobuf::util::BinaryToJsonString(resolver_.get(), TypeUrl(type),
+                                                            std::string(bytes), &text)
+                             .ok()) {
       return EncodeStatus(0, absl::InternalError("a response could not be written as JSON"));
     }
     return absl::StrCat(R"({"id":)", id, R"(,"message":)", text, "}");
