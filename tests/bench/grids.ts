@@ -9,6 +9,9 @@ import { compare, figure, none, type Row } from "./table.ts";
 
 const PLOT = "build/bench/grid-cost.svg";
 
+// On a shared host, one server's cost varies by a fifth from one minute to the next.
+const TURNS = 3;
+
 // Keeps each process under a limit of 20,000 descriptors, and each address pair to half its ports.
 const CROWD = { processes: 4, browsersEach: 12_500 };
 
@@ -22,22 +25,26 @@ async function measure({ name, encoding, start }: Contender, clients: number): P
   return report;
 }
 
+function medianByCpu(turns: Report[]): Report {
+  const sorted = turns.toSorted((a, b) => microsecondsEach(a) - microsecondsEach(b));
+  return sorted[Math.floor(sorted.length / 2)]!;
+}
+
 /** What a delivered grid costs. The gateway and the grid service count together. */
 export async function grids(): Promise<Row[]> {
   type Key = keyof typeof CONTENDERS;
   const keys = Object.keys(CONTENDERS) as Key[];
-  const reports = {} as Record<Key, Report>;
-  for (const key of keys) reports[key] = await measure(CONTENDERS[key], 10_000);
-  const few = await measure(CONTENDERS.binary, 1000);
+  const turns: Record<Key | "few", Report>[] = [];
+  while (turns.length < TURNS) {
+    const turn = {} as Record<Key, Report>;
+    for (const key of keys) turn[key] = await measure(CONTENDERS[key], 10_000);
+    turns.push({ ...turn, few: await measure(CONTENDERS.binary, 1000) });
+  }
+  const median = (key: Key | "few") => medianByCpu(turns.map((turn) => turn[key]));
+  const lost = turns.reduce((sum, turn) => sum + turn.binary.lostGrids + turn.json.lostGrids, 0);
 
-  const cpu = (key: Key): [string, number] => [
-    CONTENDERS[key].name,
-    microsecondsEach(reports[key]),
-  ];
-  const memory = (key: Key): [string, number] => [
-    CONTENDERS[key].name,
-    kilobytesEach(reports[key]),
-  ];
+  const cpu = (key: Key): [string, number] => [CONTENDERS[key].name, microsecondsEach(median(key))];
+  const memory = (key: Key): [string, number] => [CONTENDERS[key].name, kilobytesEach(median(key))];
   mkdirSync(path.dirname(path.join(ROOT, PLOT)), { recursive: true });
   writeFileSync(
     path.join(ROOT, PLOT),
@@ -52,7 +59,7 @@ export async function grids(): Promise<Row[]> {
     compare(
       `CPU per grid, ${encoding === "json" ? "JSON" : encoding}`,
       "µs",
-      microsecondsEach(reports[encoding]),
+      microsecondsEach(median(encoding)),
       against,
       atMost === undefined ? undefined : { atMost },
     );
@@ -60,7 +67,7 @@ export async function grids(): Promise<Row[]> {
     compare(
       "Memory per browser",
       "KB",
-      kilobytesEach(reports.binary),
+      kilobytesEach(median("binary")),
       against,
       atMost === undefined ? undefined : { atMost },
     );
@@ -69,13 +76,13 @@ export async function grids(): Promise<Row[]> {
     perGrid("binary", cpu("floor"), 2),
     perGrid("binary", cpu("socketIo")),
     perGrid("binary", cpu("unrelayed")),
-    perGrid("binary", ["at 1,000 browsers", microsecondsEach(few)], 1),
+    perGrid("binary", ["at 1,000 browsers", microsecondsEach(median("few"))], 1),
     perGrid("json", cpu("ws"), 0.75),
     perBrowser(memory("ws"), 1),
     perBrowser(memory("socketIo")),
     perBrowser(memory("unrelayed")),
-    perBrowser(["at 1,000 browsers", kilobytesEach(few)], 1),
-    none("Grids lost, 10,000 browsers", reports.binary.lostGrids + reports.json.lostGrids),
+    perBrowser(["at 1,000 browsers", kilobytesEach(median("few"))], 1),
+    none("Grids lost, 10,000 browsers", lost),
   ];
 }
 
