@@ -9,7 +9,9 @@ import { loadgen } from "./loadgen.ts";
 import { compare, figure, none, type Row } from "./table.ts";
 
 const MEMORY_CAP = 2 ** 30;
-const WAVES = 3;
+
+// The allocator's pools take a few waves to fill, so growth is judged over the second half.
+const WAVES = 12;
 
 // A wave lasts until the gateway has timed the tricklers out.
 const WAVE_LENGTH = "12s";
@@ -52,7 +54,8 @@ export async function rude(): Promise<Row[]> {
 
   const lost = waves.reduce((sum, { polite }) => sum + polite.lostGrids, 0);
   const lateness = Math.max(...waves.map(({ polite }) => polite.delayMs.p99));
-  const [before, last] = waves.slice(-2).map((wave) => wave.megabytes) as [number, number];
+  const halfway = waves[WAVES / 2 - 1]!.megabytes;
+  const last = waves[WAVES - 1]!.megabytes;
   const peak = usage(gateway.pid).peakResidentBytes;
   return [
     none("Grids lost beside rude clients", lost),
@@ -64,7 +67,7 @@ export async function rude(): Promise<Row[]> {
     compare("Gateway's peak memory", "MB", peak / 1e6, ["its cap", MEMORY_CAP / 1e6], {
       atMost: 1,
     }),
-    compare("Gateway's memory after the last wave", "MB", last, ["the one before", before], {
+    compare("Gateway's memory after the last wave", "MB", last, ["halfway", halfway], {
       atMost: 1.1,
     }),
   ];
