@@ -4,7 +4,6 @@
 #include <set>
 #include <string>
 
-#include "absl/strings/escaping.h"
 #include "tests/services/game/refusals.h"
 #include "tests/services/game/rules/table.h"
 
@@ -34,7 +33,7 @@ TEST(KindsTest, ARequestMustNameOne) {
 
 TEST(KindsTest, AMoveKeepsWhatALaterReleaseStored) {
   // A sequence whose field 15, which no release has yet, is 42.
-  const std::string unknown_field = absl::HexStringToBytes("782a");
+  const std::string unknown_field = {15 << 3, 42};
   Table table("sequence {}");
   ASSERT_TRUE(table.state.mutable_sequence()->ParseFromString(unknown_field));
   ASSERT_TRUE(table.Play("toggle { square: 1 }").ok());
