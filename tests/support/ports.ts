@@ -2,8 +2,8 @@ import { randomInt } from "node:crypto";
 import net from "node:net";
 
 // Below the kernel's ephemeral range, so that no outgoing connection takes the port of a program
-// that is restarting.
-const FIRST_PORT = 10_000;
+// that is restarting. Above 10080, the last of the ports that browsers and fetch() refuse to call.
+const FIRST_PORT = 11_000;
 const BLOCK_COUNT = 1000;
 const BLOCK_SIZE = 20;
 
