@@ -91,7 +91,7 @@ Task<Response> AuthRoutes::Logout(const Request& request) {
   response.status = 204;
   const std::optional<std::string> hash = Cookies::SessionHash(request);
   if (!hash) co_return response;
-  const auto remove = [&](auto done) { sign_ins_.Delete(*hash, done); };
+  const auto remove = [&](auto done) { sign_ins_.SignOut(*hash, done); };
   const absl::Status removed = co_await Await<absl::Status>(remove);
   if (!removed.ok()) co_return Unavailable(removed);
   sockets_.Recheck(*hash);
@@ -116,10 +116,10 @@ Task<absl::StatusOr<std::optional<User>>> AuthRoutes::CurrentUser(const Request&
   const std::optional<std::string> hash = Cookies::SessionHash(request);
   if (!hash) co_return std::nullopt;
   const auto find = [&](auto done) { sign_ins_.Find({*hash}, done); };
-  const auto users = co_await Await<absl::StatusOr<SignInStore::Users>>(find);
-  if (!users.ok()) co_return users.status();
-  if (users->empty()) co_return std::nullopt;
-  co_return users->begin()->second;
+  const auto found = co_await Await<absl::StatusOr<SignInStore::Found>>(find);
+  if (!found.ok()) co_return found.status();
+  if (found->users.empty()) co_return std::nullopt;
+  co_return found->users.begin()->second;
 }
 
 }  // namespace gridworks::gateway

@@ -7,6 +7,9 @@ namespace {
 
 constexpr absl::Duration kMaxIdle = absl::Hours(30 * 24);
 
+// Far longer than a socket can go without a lookup while its replica reaches the database.
+constexpr absl::Duration kSignOutMemory = absl::Hours(24);
+
 // Browsers, for one person. Past this the one least recently used is signed out.
 constexpr int kMaxSignInsPerUser = 100;
 
@@ -29,9 +32,19 @@ constexpr absl::string_view kFind = R"sql(
   ), noted AS (
     UPDATE auth.sign_ins SET use_time = now()
     WHERE secret_hash IN (SELECT secret_hash FROM live WHERE use_time < now() - interval '1 hour'))
-  SELECT secret_hash, github_id, login, name FROM live)sql";
+  SELECT secret_hash, github_id, login, name, NULL AS microseconds_since_sign_out FROM live
+  UNION ALL
+  SELECT secret_hash, NULL, NULL, NULL, (extract(epoch FROM now() - create_time) * 1e6)::bigint
+  FROM auth.sign_outs WHERE secret_hash = ANY ($1))sql";
 
-constexpr absl::string_view kDelete = "DELETE FROM auth.sign_ins WHERE secret_hash = $1";
+constexpr absl::string_view kSignOut = R"sql(
+  WITH ended AS (
+    DELETE FROM auth.sign_ins WHERE secret_hash = $1 RETURNING secret_hash
+  ), swept AS (
+    DELETE FROM auth.sign_outs WHERE secret_hash = ANY (ARRAY(
+      SELECT secret_hash FROM auth.sign_outs WHERE create_time < now() - $2::interval
+      LIMIT 1000 FOR UPDATE SKIP LOCKED)))
+  INSERT INTO auth.sign_outs (secret_hash) SELECT secret_hash FROM ended)sql";
 
 }  // namespace
 
@@ -49,26 +62,31 @@ void SignInStore::Create(const std::string& hash, const User& user,
 }
 
 void SignInStore::Find(std::vector<std::string> hashes,
-                       std::function<void(absl::StatusOr<Users>)> done) {
+                       std::function<void(absl::StatusOr<Found>)> done) {
   database_.Run(
       [hashes = std::move(hashes),
-       host = github_host_](postgres::Connection& connection) -> absl::StatusOr<Users> {
+       host = github_host_](postgres::Connection& connection) -> absl::StatusOr<Found> {
         ASSIGN_OR_RETURN(const auto rows, connection.Query(kFind, {hashes, host, kMaxIdle}));
-        Users users;
+        Found found;
         for (const postgres::Row& row : rows) {
-          users[row.Text("secret_hash")] = {.github_id = row.Integer("github_id"),
-                                            .login = row.Text("login"),
-                                            .name = row.Text("name")};
+          const std::string& hash = row.Text("secret_hash");
+          if (row.IsNull("github_id")) {
+            found.since_sign_out.emplace(hash, row.Integer("microseconds_since_sign_out"));
+          } else {
+            found.users[hash] = {.github_id = row.Integer("github_id"),
+                                 .login = row.Text("login"),
+                                 .name = row.Text("name")};
+          }
         }
-        return users;
+        return found;
       },
       std::move(done));
 }
 
-void SignInStore::Delete(const std::string& hash, std::function<void(absl::Status)> done) {
+void SignInStore::SignOut(const std::string& hash, std::function<void(absl::Status)> done) {
   database_.Run(
       [hash](postgres::Connection& connection) {
-        return connection.Query(kDelete, {hash}).status();
+        return connection.Query(kSignOut, {hash, kSignOutMemory}).status();
       },
       std::move(done));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <map>
 #include <optional>
@@ -19,7 +20,12 @@ std::vector<postgres::Migration> Migrations();
 // The table of sign-ins, each known by the hash of its cookie. Callbacks run on the loop.
 class SignInStore {
  public:
-  using Users = std::map<std::string, User>;
+  // Both by hash. One that is in neither has lapsed, ended long ago, or never was.
+  struct Found {
+    std::map<std::string, User> users;
+    // An age, not a time, so that the database's clock need not agree with ours.
+    std::map<std::string, std::chrono::microseconds> since_sign_out;
+  };
 
   // Sign-ins made at any other GitHub than `github_host` count as lapsed.
   SignInStore(postgres::Database& database, std::string github_host)
@@ -29,10 +35,10 @@ class SignInStore {
   void Create(const std::string& hash, const User& user, const std::optional<std::string>& replaces,
               std::function<void(absl::Status)> done);
 
-  // Those of `hashes` that are signed in. To be looked up counts as use.
-  void Find(std::vector<std::string> hashes, std::function<void(absl::StatusOr<Users>)> done);
+  // To be looked up counts as use.
+  void Find(std::vector<std::string> hashes, std::function<void(absl::StatusOr<Found>)> done);
 
-  void Delete(const std::string& hash, std::function<void(absl::Status)> done);
+  void SignOut(const std::string& hash, std::function<void(absl::Status)> done);
 
   auth::Owner OwnerOf(const User& user) const {
     return auth::Owner::User(github_host_, user.github_id);

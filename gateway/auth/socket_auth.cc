@@ -29,8 +29,12 @@ class Script final : public Credentials {
 class SocketAuth::Browser final : public Credentials {
  public:
   Browser(SocketAuth& all, http::WebSocket& socket, std::optional<auth::Owner> guest,
-          const std::optional<std::string>& session_hash)
-      : all_(all), socket_(socket), guest_(std::move(guest)), known_(!session_hash) {
+          const std::optional<std::string>& session_hash, Instant admitted)
+      : all_(all),
+        socket_(socket),
+        admitted_(admitted),
+        guest_(std::move(guest)),
+        known_(!session_hash) {
     if (!session_hash) return;
     entry_ = all_.browsers_.emplace(*session_hash, this);
     all_.Recheck(*session_hash);
@@ -43,13 +47,15 @@ class SocketAuth::Browser final : public Credentials {
   void Get(Callback done) override {
     if (known_) return done(Authorization());
     waiting_ = std::move(done);
-    all_.Recheck((*entry_)->first);
+    all_.Recheck(hash());
   }
 
-  // `user` is nothing if the sign-in does not exist.
-  void OnLookedUp(const std::optional<auth::Owner>& user) {
-    if (user_ && !user) return socket_.Close(http::CloseCode::kSignedOut, "signed out");
-    user_ = user;
+  void OnLookedUp(const SignInStore::Found& found) {
+    if (const auto user = found.users.find(hash()); user != found.users.end()) {
+      user_ = all_.sign_ins_.OwnerOf(user->second);
+    } else if (user_ || SignedOutSinceAdmitted(found)) {
+      return socket_.Close(http::CloseCode::kSignedOut, "signed out");
+    }
     known_ = true;
     if (waiting_) std::exchange(waiting_, nullptr)(Authorization());
   }
@@ -59,6 +65,16 @@ class SocketAuth::Browser final : public Credentials {
   }
 
  private:
+  const std::string& hash() const { return (*entry_)->first; }
+
+  // A sign-out can overtake a socket's first lookup. A cookie that was dead all along is another
+  // matter: its browser is a guest, and to close its socket would only bring it back again.
+  bool SignedOutSinceAdmitted(const SignInStore::Found& found) const {
+    const auto since = found.since_sign_out.find(hash());
+    return !known_ && since != found.since_sign_out.end() &&
+           since->second <= all_.loop_.Now() - admitted_;
+  }
+
   std::string Authorization() const {
     if (!user_ && !guest_) return "";
     const auth::Caller caller{.owner = user_ ? *user_ : *guest_,
@@ -69,6 +85,7 @@ class SocketAuth::Browser final : public Credentials {
 
   SocketAuth& all_;
   http::WebSocket& socket_;
+  Instant admitted_;
   std::optional<auth::Owner> guest_;
   std::optional<auth::Owner> user_;
   // Whether user_ is settled.
@@ -98,9 +115,9 @@ absl::StatusOr<SocketAuth::MakeCredentials> SocketAuth::Admit(const http::Reques
       return std::make_unique<Script>(authorization);
     };
   }
-  return [this, guest = cookies_.Guest(upgrade),
-          hash = Cookies::SessionHash(upgrade)](http::WebSocket& socket) {
-    return std::make_unique<Browser>(*this, socket, guest, hash);
+  return [this, guest = cookies_.Guest(upgrade), hash = Cookies::SessionHash(upgrade),
+          now = loop_.Now()](http::WebSocket& socket) {
+    return std::make_unique<Browser>(*this, socket, guest, hash, now);
   };
 }
 
@@ -120,13 +137,11 @@ void SocketAuth::LookUp() {
   looking_up_ = true;
   const std::vector<std::string> hashes(to_look_up_.begin(), to_look_up_.end());
   to_look_up_.clear();
-  sign_ins_.Find(hashes, [this, hashes](const absl::StatusOr<SignInStore::Users>& users) {
+  sign_ins_.Find(hashes, [this, hashes](const absl::StatusOr<SignInStore::Found>& found) {
     for (const std::string& hash : hashes) {
-      std::optional<auth::Owner> user;
-      if (users.ok() && users->contains(hash)) user = sign_ins_.OwnerOf(users->at(hash));
       for (auto [entry, end] = browsers_.equal_range(hash); entry != end; ++entry) {
-        users.ok() ? entry->second->OnLookedUp(user)
-                   : entry->second->OnLookUpFailed(users.status());
+        found.ok() ? entry->second->OnLookedUp(*found)
+                   : entry->second->OnLookUpFailed(found.status());
       }
     }
     looking_up_ = false;

@@ -1,9 +1,11 @@
 import { afterAll, describe, expect, test } from "vitest";
 
 import { failure, gameClient, paymentsClient } from "../../support/grpc.ts";
+import { TcpProxy } from "../../support/proxy.ts";
 import { Stack } from "../../support/stack.ts";
 import { claimsOf } from "../../support/tokens.ts";
 import { Visitor } from "../../support/visitor.ts";
+import { until } from "../../support/waiting.ts";
 
 const stack = await Stack.start({ replicas: { gateway: 2 } });
 afterAll(() => stack.close());
@@ -43,6 +45,48 @@ describe.concurrent("signing out", () => {
     await visitor.post("/auth/logout");
     expect([(await here.closed).code, (await there.closed).code]).toEqual([4401, 4401]);
     await paymentsClient(spared).listPayments({});
+  });
+
+  test("closes a socket whose replica has yet to look its sign-in up", async () => {
+    await using link = await TcpProxy.start(stack.postgres.socket);
+    const far = await stack.add("gateway", { DATABASE_URL: stack.postgres.urlThrough(link.port) });
+    const visitor = await signedIn("frances");
+    visitor.via = far.url;
+    await until("the replica to reach the database", () => visitor.me());
+
+    link.stall();
+    using socket = await visitor.socket();
+    visitor.via = stack.url;
+    expect((await visitor.post("/auth/logout")).status).toBe(204);
+    link.resume();
+    await socket.frames.ended();
+    expect((await socket.closed).code).toBe(4401);
+  });
+
+  test("leaves a browser that kept the dead cookie a guest from then on", async () => {
+    const visitor = await signedIn("margaret");
+    const cookie = `gridworks_session=${visitor.cookie("gridworks_session")}`;
+    await fetch(`${stack.url}/auth/logout`, { method: "POST", headers: { cookie } });
+
+    const socket = await until("a socket that stays open", async () => {
+      const candidate = await visitor.socket();
+      await gameClient(candidate).listGames({});
+      return candidate;
+    });
+    expect((await failure(paymentsClient(socket).listPayments({}))).code).toBe("Unauthenticated");
+    socket.close();
+  });
+
+  test("is remembered for a day", async () => {
+    const remembered = () =>
+      stack.postgres.query("SELECT secret_hash FROM auth.sign_outs WHERE secret_hash LIKE '% old'");
+    await stack.postgres.query(
+      `INSERT INTO auth.sign_outs VALUES ('23 h old', now() - interval '23 h'),
+                                         ('25 h old', now() - interval '25 h')`,
+    );
+    await (await signedIn("niklaus")).post("/auth/logout");
+    await until("the sweep", async () => (await remembered()).length < 2);
+    expect(await remembered()).toEqual([{ secret_hash: "23 h old" }]);
   });
 
   test("is safe to repeat", async () => {
