@@ -1,11 +1,20 @@
-import { chownSync, cpSync, existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import {
+  chownSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import net from "node:net";
 import path from "node:path";
 
 import { describe, expect, onTestFinished, test } from "vitest";
 
 import { output, run } from "../support/child.ts";
-import { BIN } from "../support/paths.ts";
+import { BIN, ROOT } from "../support/paths.ts";
 import { isListening } from "../support/ports.ts";
 import { Postgres, POSTGRES_BIN } from "../support/postgres.ts";
 import { Visitor } from "../support/visitor.ts";
@@ -16,6 +25,9 @@ import { isRunning, Site } from "./site.ts";
 const PROCESSES = ["postgres", "grid", "game", "payments", "dev-github", "gateway"];
 const tool = (name: string) => path.join(POSTGRES_BIN, name);
 const config = async (site: Site) => (await fetch(`${site.url}/config.json`)).json();
+const RESTORE = /^pg_restore .*\n.*/m.exec(
+  readFileSync(path.join(ROOT, "docs/operations.md"), "utf8"),
+)![0];
 
 describe("gridworks up", () => {
   test("runs everything, stops on Ctrl-C, and keeps data and keys for the next start", async () => {
@@ -112,12 +124,18 @@ describe("gridworks up", () => {
     site.env = { ...site.env, GRIDWORKS_DATA_DIR: `~/${name}`, PGPORT: "1" };
     const launcher = await site.up();
     const saved = await doMainJob(site.url, "Ada");
-    const options = { cwd: site.home, env: { PATH: `${POSTGRES_BIN}:${process.env.PATH}` } };
+    const url = site.read("run/database-url");
+    const options = { cwd: site.home, env: { PATH: `${POSTGRES_BIN}:${process.env.PATH}`, url } };
     await output("sh", ["-c", /pg_dump .*/.exec(launcher.stdout)![0]], options);
 
     await doMainJob(site.url, "Ada");
-    const restore = "--clean --if-exists --no-owner --single-transaction backup.dump".split(" ");
-    await output("pg_restore", ["-d", site.read("run/database-url"), ...restore], options);
+    await output("psql", ["-c", "CREATE TABLE auth.of_a_later_release ()", url], options);
+    await output("sh", ["-c", RESTORE], options);
+    expect(await listPaymentIds(site.url, await site.token("Ada"))).toEqual([saved]);
+
+    const dump = path.join(site.home, "backup.dump");
+    truncateSync(dump, statSync(dump).size - 100);
+    expect((await run("sh", ["-c", RESTORE], options)).stderr).toContain("end of file");
     expect(await listPaymentIds(site.url, await site.token("Ada"))).toEqual([saved]);
   });
 
