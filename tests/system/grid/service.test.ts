@@ -11,6 +11,7 @@ import { countOf, expectedCode, GridStream, madeAt, newGrid, ticks } from "../..
 import { failure, gridClient } from "../../support/grpc.ts";
 import { usage } from "../../support/usage.ts";
 import { Stack } from "../../support/stack.ts";
+import { until } from "../../support/waiting.ts";
 import { BROKEN_UTF8, rawCall, withBytes } from "../../support/wire.ts";
 
 const stack = await Stack.start({ programs: ["grid"] });
@@ -109,9 +110,12 @@ describe.concurrent("StreamGrids", () => {
       const event = read(bytes);
       return event.case === "grid" && madeAt(event.value) > openedAt;
     });
-    const events = call.replies.items.map(read);
-    expect(events.filter((event) => event.case === "state")).toHaveLength(3);
-    const old = events.filter((event) => event.case === "grid" && madeAt(event.value) < openedAt);
+    // The later requests are read only once the writes have drained, so a grid can come first.
+    const events = () => call.replies.items.map(read);
+    const states = () => events().filter((event) => event.case === "state");
+    await until("a state for each request", () => states().length >= requests.length);
+    expect(states()).toHaveLength(3);
+    const old = events().filter((event) => event.case === "grid" && madeAt(event.value) < openedAt);
     // One may have been on its way when the reader stopped.
     expect(old.length).toBeLessThanOrEqual(2);
   });
