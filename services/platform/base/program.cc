@@ -1,5 +1,6 @@
 #include "services/platform/base/program.h"
 
+#include <openssl/crypto.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -41,6 +42,9 @@ void AllowAllDescriptors() {
 }
 
 absl::Status Start(const ProgramInfo& info, absl::FunctionRef<absl::Status(const Settings&)> run) {
+  // gRPC's threads can outlive main(), so OpenSSL must not free itself under them at exit. Only
+  // the first call into OpenSSL can ask for that.
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
   ASSIGN_OR_RETURN(const Settings settings, Settings::Load());
   ASSIGN_OR_RETURN(const std::string level,
                    settings.Choice("LOG_LEVEL", {"info", "debug", "warn", "error"}));
