@@ -99,6 +99,24 @@ test("a refusal is explained, and what was typed is kept", async ({ page }) => {
 test.describe("in German", () => {
   test.use({ locale: "de-DE" });
 
+  test("a withdrawn currency is kept but not offered, and exported with a comma", async ({
+    page,
+    stack,
+  }) => {
+    await signInAfresh(page);
+    await expect(form(page).getByRole("option", { name: /^(EUR|HRK)/ })).toHaveText(["EUR · Euro"]);
+    await seed(page, stack, [{ name: "Ferry", amount: "3.80", currencyCode: "HRK" }]);
+    await rows(page).getByRole("button", { name: "Edit" }).click();
+    const dialog = page.getByRole("dialog");
+    await expect(dialog.getByLabel("Currency")).toHaveValue("HRK");
+    await dialog.getByLabel("Currency").selectOption("EUR");
+    await dialog.getByLabel("Currency").selectOption("HRK");
+    await dialog.getByLabel("Amount").fill("4,10");
+    await dialog.getByRole("button", { name: "Save changes" }).click();
+    await expect(totals(page)).toHaveText(["4,10 HRK"]);
+    expect(await exportCsv(page)).toMatchObject([{ amount: "4,10", currency: "HRK" }]);
+  });
+
   test("an amount is read by the locale, and the currency is remembered", async ({ page }) => {
     await signInAfresh(page);
     const amount = form(page).getByLabel("Amount");

@@ -6,6 +6,7 @@ import type { Payment } from "../gen/gridworks/payments/v1/payments_pb.js";
 import { Button } from "../ui/Button";
 import { toast } from "../ui/toasts";
 import { toCsv } from "./csv";
+import { LOCALE } from "./display";
 import { toListRequest, type Filters } from "./filters";
 import { patiently } from "./patiently";
 
@@ -39,7 +40,7 @@ export function ExportButton({ filters, disabled }: { filters: Filters; disabled
   const { mutate, isPending } = useMutation({
     mutationFn: listAll,
     onSuccess: (payments) => {
-      download("gridworks-payments.csv", toCsv(payments));
+      download("gridworks-payments.csv", toCsv(payments, LOCALE));
       const count = payments.length;
       toast(`Exported ${count.toLocaleString()} ${count === 1 ? "payment" : "payments"}.`);
     },

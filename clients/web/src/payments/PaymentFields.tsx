@@ -6,11 +6,12 @@ import { LOCALE, showMoney } from "./display";
 import { checkDraft, type Fields } from "./draft";
 
 const CURRENCY_NAMES = new Intl.DisplayNames("en", { type: "currency", fallback: "none" });
-const CURRENCY_OPTIONS = CURRENCY_CODES.map((code) => (
+const currencyOption = (code: string) => (
   <option key={code} value={code}>
     {[code, CURRENCY_NAMES.of(code)].filter(Boolean).join(" · ")}
   </option>
-));
+);
+const CURRENCY_OPTIONS = CURRENCY_CODES.map(currencyOption);
 
 /** The checked fields, or undefined after moving the focus to the first one that is wrong. */
 export function fieldsToSubmit(form: HTMLFormElement, draft: Fields): Fields | undefined {
@@ -33,6 +34,8 @@ export function PaymentFields({ draft, tried, readOnly, onChange }: PaymentField
   const [typingAmount, setTypingAmount] = useState(false);
   const { amount, nameProblem, amountProblem } = checkDraft(draft);
   const { currencyCode } = draft;
+  // A stored payment keeps its currency as a choice, even one that is no longer offered.
+  const [firstCurrency] = useState(currencyCode);
   const amountIsFinished = tried || (!typingAmount && draft.amount !== "");
   const zero = (0).toFixed(currencyOf(currencyCode).decimals);
 
@@ -73,6 +76,7 @@ export function PaymentFields({ draft, tried, readOnly, onChange }: PaymentField
         value={currencyCode}
         onChange={(event) => onChange({ ...draft, currencyCode: event.target.value })}
       >
+        {!CURRENCY_CODES.includes(firstCurrency) && currencyOption(firstCurrency)}
         {CURRENCY_OPTIONS}
       </SelectField>
     </div>

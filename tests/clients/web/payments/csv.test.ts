@@ -12,11 +12,11 @@ const PAYMENT = {
 };
 
 function exported(changes) {
-  return Papa.parse(toCsv([{ ...PAYMENT, ...changes }]), { header: true }).data[0];
+  return Papa.parse(toCsv([{ ...PAYMENT, ...changes }], "en-US"), { header: true }).data[0];
 }
 
 test("the file is marked as UTF-8", () => {
-  expect(toCsv([])).toMatch(/^\uFEFF"name",/);
+  expect(toCsv([], "en-US")).toMatch(/^\uFEFF"name",/);
 });
 
 test("a payment's values are exact", () => {
@@ -31,6 +31,18 @@ test("a payment's values are exact", () => {
     bias: "",
     id: "p1",
   });
+});
+
+test.each([
+  ["en-US", '"1.5, x; y","1.250","KWD"'],
+  ["ar-KW", '"1.5, x; y","1.250","KWD"'],
+  ["de", '"1.5, x; y";"1,250";"KWD"'],
+  ["pt-BR", '"1.5, x; y";"1,250";"KWD"'],
+  ["fr-CH", '"1.5, x; y";"1.250";"KWD"'],
+  ["de-CH", '"1.5, x; y";"1.250";"KWD"'],
+])("in %s a row starts with %s", (locale, start) => {
+  const payment = { ...PAYMENT, name: "1.5, x; y", amount: "1.250", currencyCode: "KWD" };
+  expect(toCsv([payment], locale).split("\r\n")[1].slice(0, start.length)).toBe(start);
 });
 
 test.each(['a "b", c; d', "<script>", "100%_", "Café 😀"])("the name %s is unchanged", (name) => {
