@@ -68,7 +68,7 @@ absl::Status Run(const Settings& settings) {
   AuthRoutes auth_routes(loop, auth_options, sign_ins, socket_auth);
 
   http::Server server(loop);
-  Site site(std::move(site_options), auth_options, server, auth_routes, socket_auth, bridge,
+  Site site(loop, std::move(site_options), auth_options, server, auth_routes, socket_auth, bridge,
             metrics);
   RETURN_IF_ERROR(server.Listen(options));
   RETURN_IF_ERROR(metrics.Serve(options.host, options.metrics_port));

@@ -20,6 +20,10 @@ namespace {
 using http::Request;
 using http::Response;
 
+// Anyone can cause these warnings, as often as they like.
+constexpr std::chrono::minutes kWarningPeriod{1};
+constexpr size_t kMaxLoggedOrigin = 300;
+
 http::Headers SecurityHeaders(const WebAddress& public_url, bool development) {
   // Not every browser counts a websocket as 'self'. The devtools write their styles inline.
   const std::string policy = absl::StrCat(
@@ -98,8 +102,9 @@ const Site::Route& Site::Find(absl::string_view path) {
   return IsPage(path) ? kPage : kFile;
 }
 
-Site::Site(SiteOptions options, const AuthOptions& auth_options, const http::Server& server,
-           AuthRoutes& auth, SocketAuth& socket_auth, Bridge& bridge, Metrics& metrics)
+Site::Site(const EventLoop& loop, SiteOptions options, const AuthOptions& auth_options,
+           const http::Server& server, AuthRoutes& auth, SocketAuth& socket_auth, Bridge& bridge,
+           Metrics& metrics)
     : options_(std::move(options)),
       auth_options_(auth_options),
       security_headers_(SecurityHeaders(auth_options.public_url, options_.development)),
@@ -108,7 +113,9 @@ Site::Site(SiteOptions options, const AuthOptions& auth_options, const http::Ser
       auth_(auth),
       socket_auth_(socket_auth),
       bridge_(bridge),
-      requests_(metrics.Counters("http_requests_total", "HTTP requests, by route and code.")) {}
+      requests_(metrics.Counters("http_requests_total", "HTTP requests, by route and code.")),
+      wrong_origin_log_(loop, kWarningPeriod),
+      lost_upgrade_log_(loop, kWarningPeriod) {}
 
 Task<Response> Site::Handle(Request request) {
   const Route& route = Find(request.Path());
@@ -136,6 +143,11 @@ Task<Response> Site::Answer(const Route& route, const Request& request) {
   // Browsers always send an Origin with these. A script sends none, and has no cookies to abuse.
   if ((route.kind == Route::kPost || route.kind == Route::kUpgrade) &&
       !request.Header("Origin").empty() && request.Header("Origin") != origin) {
+    if (wrong_origin_log_.Admit()) {
+      LogWarning("refused a page whose origin is not GRIDWORKS_PUBLIC_URL",
+                 {{"origin", request.Header("Origin").substr(0, kMaxLoggedOrigin)},
+                  {"public_url", origin}});
+    }
     co_return http::JsonError(403, absl::StrCat("The Origin must be ", origin, "."));
   }
   co_return co_await (this->*route.handler)(request);
@@ -175,10 +187,13 @@ Response Site::WebClient(const Request& request) const {
 }
 
 Task<Response> Site::Config(const Request& /*request*/) {
-  const nlohmann::json config = {
-      {"development", options_.development},         {"showSteps", options_.show_steps},
-      {"standIn", auth_options_.github.is_stand_in}, {"paymentsAddress", options_.payments_address},
-      {"paymentsTls", options_.payments_tls},        {"version", std::string(Version())}};
+  const nlohmann::json config = {{"development", options_.development},
+                                 {"showSteps", options_.show_steps},
+                                 {"standIn", auth_options_.github.is_stand_in},
+                                 {"paymentsAddress", options_.payments_address},
+                                 {"paymentsTls", options_.payments_tls},
+                                 {"publicUrl", auth_options_.public_url.Origin()},
+                                 {"version", std::string(Version())}};
   co_return http::JsonResponse(200, config);
 }
 
@@ -191,6 +206,12 @@ Task<Response> Site::Ready(const Request& /*request*/) {
 
 Task<Response> Site::Upgrade(const Request& request) {
   if (!request.wants_websocket) {
+    // Only a websocket client sends this header, and proxies pass it on.
+    if (!request.Header("Sec-WebSocket-Key").empty() && lost_upgrade_log_.Admit()) {
+      LogWarning(
+          "a websocket request lost its upgrade; the proxy in front must use HTTP/1.1, and pass on "
+          "the Upgrade and Connection headers");
+    }
     co_return Response::Text(426, "This address takes a websocket.").Add("Upgrade", "websocket");
   }
   const bool binary = request.Lists("Sec-WebSocket-Protocol", kBinarySubprotocol);

@@ -9,6 +9,7 @@
 #include "gateway/bridge/bridge.h"
 #include "gateway/http/server.h"
 #include "gateway/http/static_files.h"
+#include "gateway/throttle.h"
 
 namespace gridworks::gateway {
 
@@ -27,8 +28,9 @@ struct SiteOptions {
 // Every HTTP route of the gateway, and what all of their responses share.
 class Site {
  public:
-  Site(SiteOptions options, const AuthOptions& auth_options, const http::Server& server,
-       AuthRoutes& auth, SocketAuth& socket_auth, Bridge& bridge, Metrics& metrics);
+  Site(const EventLoop& loop, SiteOptions options, const AuthOptions& auth_options,
+       const http::Server& server, AuthRoutes& auth, SocketAuth& socket_auth, Bridge& bridge,
+       Metrics& metrics);
 
   Task<http::Response> Handle(http::Request request);
 
@@ -61,6 +63,8 @@ class Site {
   SocketAuth& socket_auth_;
   Bridge& bridge_;
   prometheus::Family<prometheus::Counter>& requests_;
+  Throttle wrong_origin_log_;
+  Throttle lost_upgrade_log_;
 };
 
 }  // namespace gridworks::gateway

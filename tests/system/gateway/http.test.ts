@@ -49,6 +49,7 @@ describe("routes", () => {
       standIn: true,
       paymentsAddress: stack.payments.address,
       paymentsTls: false,
+      publicUrl: stack.url,
       version: expect.stringMatching(/^\d+\.\d+\.\d+$/),
     });
     const development = await stack.add("gateway", { ENV: "development" });
@@ -79,6 +80,31 @@ describe("routes", () => {
 
   test("the public port has no metrics", async () => {
     expect((await rawRequest(gateway, "/metrics")).status).toBe(404);
+  });
+});
+
+describe("a websocket that cannot open is logged, once for many attempts:", () => {
+  const handshake = {
+    "sec-websocket-key": "AAAAAAAAAAAAAAAAAAAAAA==",
+    "sec-websocket-version": "13",
+  };
+  const origin = "https://elsewhere.example";
+
+  test.for([
+    ["without Upgrade", handshake, 426, { message: expect.stringMatching(/proxy.*Upgrade/) }],
+    [
+      "from another origin",
+      { ...handshake, connection: "upgrade", upgrade: "websocket", origin },
+      403,
+      { message: expect.stringContaining("GRIDWORKS_PUBLIC_URL"), origin, public_url: stack.url },
+    ],
+  ] as const)("%s", async ([, headers, status, line]) => {
+    const own = await stack.add("gateway");
+    const attempts = Array.from({ length: 20 }, () => rawRequest(own, "/ws", headers));
+    for (const answer of await Promise.all(attempts)) expect(answer.status).toBe(status);
+    await own.stop();
+    const warnings = own.logs.filter(({ message }) => /websocket|origin/.test(String(message)));
+    expect(warnings).toEqual([expect.objectContaining({ level: "warning", ...line })]);
   });
 });
 

@@ -9,6 +9,7 @@ export interface Config {
   standIn: boolean;
   paymentsAddress: string;
   paymentsTls: boolean;
+  publicUrl: string;
   version: string;
 }
 

@@ -36,18 +36,21 @@ function encode(frame: Frame) {
 export class Link {
   readonly #url: string;
   readonly #onSignInRevoked: () => void;
+  readonly #onDial?: (opened: boolean) => void;
   readonly #calls = new Map<number, Channel<Uint8Array>>();
   #unsent: { id: number; bytes: Uint8Array<ArrayBuffer> }[] = [];
   #socket?: WebSocket;
+  #dialing = false;
   #lastId = 0;
   #failures = 0;
   #notBefore = 0;
   #connectTimer?: ReturnType<typeof setTimeout>;
   #watchdog?: ReturnType<typeof setTimeout>;
 
-  constructor(url: string, onSignInRevoked: () => void) {
+  constructor(url: string, onSignInRevoked: () => void, onDial?: (opened: boolean) => void) {
     this.#url = url;
     this.#onSignInRevoked = onSignInRevoked;
+    this.#onDial = onDial;
   }
 
   /** Starts a call to `method`, such as "gridworks.grid.v1.GridService/StreamGrids". */
@@ -95,8 +98,11 @@ export class Link {
     this.#connectTimer = undefined;
     const socket = new WebSocket(this.#url, SUBPROTOCOL);
     this.#socket = socket;
+    this.#dialing = true;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
+      this.#dialing = false;
+      this.#onDial?.(true);
       this.#expectTraffic();
       this.#flush();
     };
@@ -142,6 +148,7 @@ export class Link {
   #drop(): void {
     clearTimeout(this.#watchdog);
     if (this.#socket) {
+      if (this.#dialing) this.#onDial?.(false);
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();
       this.#socket = undefined;

@@ -6,6 +6,7 @@ import { useReloadOnAccountChange } from "../account/useReloadOnAccountChange";
 import { useConfig } from "../api/config";
 import { useAdoption } from "../games/useAdoption";
 import { Toasts } from "../ui/toasts";
+import { BlockageNotice } from "./BlockageNotice";
 
 const Devtools = lazy(() => import("./Devtools"));
 
@@ -66,6 +67,7 @@ export function Shell() {
         </div>
       </header>
       <main id="main" tabIndex={-1} className={clsx(COLUMN, "flex-1 py-5 outline-none sm:py-8")}>
+        <BlockageNotice />
         <Outlet />
       </main>
       <footer className={clsx(COLUMN, "pb-5 text-xs text-muted")}>
