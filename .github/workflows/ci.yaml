@@ -31,16 +31,16 @@ jobs:
       CCACHE_DIR: /var/cache/ccache
     steps:
       - run: apt-get update && apt-get install --yes --no-install-recommends git ca-certificates
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
       - run: git config --global --add safe.directory "$PWD"
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
           generate-run-shell: false
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: /var/cache/ccache
           key: ccache-${{ github.sha }}
@@ -75,7 +75,7 @@ jobs:
     env:
       TAG: ${{ github.sha }}-${{ matrix.arch }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - name: Build
         run: |
           for program in $PROGRAMS; do
@@ -120,14 +120,17 @@ jobs:
       name: production
       url: ${{ vars.PUBLIC_URL }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - name: Roll out
         shell: bash
         env:
           PUBLIC_URL: ${{ vars.PUBLIC_URL }}
+          RENDER_OPTIONS: ${{ vars.RENDER_OPTIONS }}
           KUBECONFIG_TEXT: ${{ secrets.KUBECONFIG }}
           KUBECONFIG: ${{ runner.temp }}/kubeconfig
         run: |
           (umask 077 && echo "${KUBECONFIG_TEXT:?set the secret KUBECONFIG}" >"$KUBECONFIG")
-          deploy/kubernetes/render.sh "$PUBLIC_URL" "$IMAGE_PREFIX" "$GITHUB_SHA" | kubectl apply -f -
+          read -ra options <<<"$RENDER_OPTIONS"
+          deploy/kubernetes/render.sh "${options[@]}" "$PUBLIC_URL" "$IMAGE_PREFIX" "$GITHUB_SHA" |
+            kubectl apply -f -
           kubectl --namespace gridworks rollout status deployment --timeout=10m

@@ -49,6 +49,8 @@ services:
     image: ${POSTGRES_IMAGE:-postgres:17}
     restart: unless-stopped
     environment:
+      # From 18 on, the image's own default lies outside this volume.
+      PGDATA: /var/lib/postgresql/data
       POSTGRES_USER: gridworks
       POSTGRES_PASSWORD_FILE: /run/gridworks/postgres-password
     volumes:

@@ -66,6 +66,13 @@ describe.for(Object.entries({ local, production }))("%s", ([, services]) => {
   });
 });
 
+test("the database is kept in its volume, whatever the image's default", () => {
+  const { environment, volumes } = local.postgres;
+  expect(volumes).toContainEqual(
+    expect.objectContaining({ source: "database", target: environment!.PGDATA }),
+  );
+});
+
 test("production has no stand-in, and cannot start without a GitHub app", async () => {
   expect(JSON.stringify(production)).not.toMatch(/dev-github|8084/);
   await expect(composeServices(PRODUCTION_FILES)).rejects.toThrow(/required variable GRIDWORKS_/);

@@ -10,6 +10,7 @@ import { describeProgram, expectImage, expectPeers, expectToStart } from "./prog
 
 const PROGRAMS = ["gateway", "grid", "game", "payments"];
 const APPLY = "kubectl apply --dry-run=server --warnings-as-errors";
+const DNS_CACHE_SECONDS = 30;
 const DIAGRAM = [
   "gateway → grid:8081",
   "gateway → game:8082",
@@ -119,6 +120,17 @@ describe.for(OVERLAYS)("$name", ({ name: overlay, heading, render, programs, arr
     });
   });
 
+  test.for(PROGRAMS)("%s outlasts cached DNS in a rollout, and has room for gRPC", (program) => {
+    const { minReadySeconds, template } = find("Deployment", program).spec;
+    expect(minReadySeconds).toBeGreaterThan(DNS_CACHE_SECONDS);
+    const limits = readFileSync(path.join(ROOT, "docs/limits.md"), "utf8");
+    const quota = Number(/gRPC's buffers \| (\d+) MiB/.exec(limits)![1]);
+    const [, size, unit] = /(\d+)([MG])i/.exec(
+      template.spec.containers[0].resources.limits.memory,
+    )!;
+    expect(Number(size) * (unit === "G" ? 1024 : 1)).toBeGreaterThanOrEqual(2 * quota);
+  });
+
   test("the network policies allow the arrows of the diagram, and no others", () => {
     const pods = [...all("Deployment"), ...all("StatefulSet")].map(({ spec }) => spec.template);
     const allowed = allowedConnections(pods, all("NetworkPolicy"));
@@ -146,4 +158,57 @@ describe.for(OVERLAYS)("$name", ({ name: overlay, heading, render, programs, arr
       expect(find("Service", name).spec.ports).toMatchObject([port]);
     });
   }
+});
+
+// The server lacks these kinds' definitions, so the objects are only parsed.
+describe("the ways in", () => {
+  async function render(options: string) {
+    const script = OVERLAYS[1].render.replace(" ", ` ${options} `);
+    const json = await shell(`${script} | kubectl label --local -f - checked=yes -o json`);
+    const objects = json.split(/^(?={)/m).map((text) => JSON.parse(text));
+    expect(objects.filter(({ metadata }) => metadata.namespace !== "gridworks")).toMatchObject([
+      { kind: "Namespace" },
+    ]);
+    return (kind: string, name: string) =>
+      objects.find((object) => object.kind === kind && object.metadata.name === name);
+  }
+
+  test("a Gateway takes the Ingress's place, and leads from the public URL to the gateway", async () => {
+    const find = await render("--gateway-class istio");
+    expect(find("Ingress", "gateway")).toBeUndefined();
+    const { parentRefs, rules } = find("HTTPRoute", "site").spec;
+    const { gatewayClassName, listeners } = find("Gateway", parentRefs[0].name).spec;
+    expect(gatewayClassName).toBe("istio");
+    const hostname = "site.example.org";
+    expect(listeners).toMatchObject([
+      { name: find("HTTPRoute", "to-https").spec.parentRefs[0].sectionName, hostname, port: 80 },
+      {
+        name: parentRefs[0].sectionName,
+        hostname,
+        tls: { certificateRefs: [{ name: "gridworks-tls" }] },
+      },
+    ]);
+    const [{ name, port }] = rules[0].backendRefs;
+    expect(find("Service", name).spec.ports).toMatchObject([
+      { port, appProtocol: "kubernetes.io/ws" },
+    ]);
+  });
+
+  test("on GKE, either way keeps a websocket for a day", async () => {
+    const ingress = await render("--gke");
+    const { annotations } = ingress("Service", "gateway").metadata;
+    const config = JSON.parse(annotations["cloud.google.com/backend-config"]).default;
+    expect(ingress("BackendConfig", config).spec.timeoutSec).toBe(86_400);
+
+    const gateway = await render("--gke --gateway-class gke-l7-global-external-managed");
+    const policy = gateway("GCPBackendPolicy", "gateway").spec;
+    expect(policy.default.timeoutSec).toBe(86_400);
+    expect(gateway(policy.targetRef.kind, policy.targetRef.name).spec.ports).toEqual([
+      { name: "http", port: 8080 },
+    ]);
+  });
+
+  test.for(["--gateway-class", "--gateway-class --gke", "--eks"])("%s is refused", (options) =>
+    expect(render(options)).rejects.toThrow("Usage:"),
+  );
 });

@@ -6,7 +6,8 @@ metadata:
   name: every-program
 spec:
   replicas: 2
-  minReadySeconds: 5
+  # Cluster DNS caches an answer for 30 s, so an old pod stays until callers can know the new one.
+  minReadySeconds: 35
   strategy:
     rollingUpdate: { maxSurge: 1, maxUnavailable: 0 }
   template:

@@ -28,7 +28,7 @@ spec:
             grpc: { port: 8083 }
           resources:
             requests: { cpu: 100m, memory: 64Mi }
-            limits: { cpu: "2", memory: 512Mi }
+            limits: { cpu: "2", memory: 1Gi } # Half of it is for gRPC's buffers.
 ---
 apiVersion: v1
 kind: Service

@@ -5,7 +5,13 @@ metadata:
   name: gateway
   annotations:
     # A websocket lasts as long as its page. The gateway also pings a silent one every 30 s, which
-    # keeps it open through controllers that ignore these.
+    # keeps it open wherever only silence is timed. GKE times it whole: see components/gke-ingress.
+    haproxy.org/timeout-tunnel: 1h
+    haproxy-ingress.github.io/timeout-tunnel: 1h
+    projectcontour.io/websocket-routes: /
+    nginx.org/websocket-services: gateway
+    nginx.org/proxy-read-timeout: 1h
+    nginx.org/proxy-send-timeout: 1h
     nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
     nginx.ingress.kubernetes.io/proxy-send-timeout: "3600"
 spec:

@@ -1,0 +1,9 @@
+# What gke-ingress does, for the Gateway API. It comes after the component gateway-api.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+resources:
+  - backend.yaml
+patches:
+  # GKE passes websockets on over plain HTTP, and has names of its own for protocols.
+  - target: { kind: Service, name: gateway }
+    patch: '[{ "op": "remove", "path": "/spec/ports/0/appProtocol" }]'
