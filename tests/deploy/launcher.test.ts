@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import {
   chownSync,
   cpSync,
@@ -10,10 +11,11 @@ import {
 } from "node:fs";
 import net from "node:net";
 import path from "node:path";
+import { setTimeout } from "node:timers/promises";
 
 import { describe, expect, onTestFinished, test } from "vitest";
 
-import { output, run } from "../support/child.ts";
+import { Child, output, run } from "../support/child.ts";
 import { BIN, ROOT } from "../support/paths.ts";
 import { isListening } from "../support/ports.ts";
 import { Postgres, POSTGRES_BIN } from "../support/postgres.ts";
@@ -97,12 +99,61 @@ describe("gridworks up", () => {
     const launcher = await site.up();
     const payment = await doMainJob(site.url, "Ada");
     const pids = PROCESSES.map((name) => site.pid(name));
-    await launcher.stop("SIGKILL");
-    await expect.poll(() => pids.slice(1).filter(isRunning)).toEqual([]);
+    launcher.signal("SIGKILL");
 
     await site.up();
     expect(pids.filter(isRunning)).toEqual([]);
     expect(await listPaymentIds(site.url, await site.token("Ada"))).toEqual([payment]);
+  });
+
+  test("after it was killed, waits for a port that is still held", async () => {
+    const site = await Site.create();
+    const killed = await site.up();
+    await killed.stop("SIGKILL");
+    await until("the gateway's end", async () => !(await isListening(site.port)));
+    const slowToEnd = net.createServer().listen(site.port, "127.0.0.1");
+    onTestFinished(() => void slowToEnd.close());
+    await once(slowToEnd, "listening");
+
+    const next = site.up();
+    await until("the next launcher", () => site.pid("launcher") !== killed.pid);
+    await setTimeout(500);
+    slowToEnd.close();
+    await next;
+    await doMainJob(site.url, "Ada");
+  });
+
+  test("starts after a power cut, whatever it left in the lock files", async () => {
+    const site = await Site.create();
+    let launcher = await site.up();
+    const payment = await doMainJob(site.url, "Ada");
+    const { uid, gid } = statSync(path.join(site.data, "postgres/data"));
+    const user = process.getuid?.() === 0 ? { uid, gid } : undefined;
+    const stranger = new Child("sleep", ["infinity"], { user });
+    onTestFinished(async () => void (await stranger.stop()));
+
+    for (const damage of [(text) => text.replace(/^\d+/, stranger.pid), () => "", () => "\0\0\0"]) {
+      launcher.signal("SIGSTOP");
+      for (const name of PROCESSES) process.kill(-site.pid(name), "SIGKILL");
+      await launcher.stop("SIGKILL");
+      for (const file of ["postgres/data/postmaster.pid", "postgres/.s.PGSQL.5432.lock"]) {
+        writeFileSync(path.join(site.data, file), damage(site.read(file)));
+      }
+      launcher = await site.up();
+      expect(await listPaymentIds(site.url, await site.token("Ada"))).toEqual([payment]);
+    }
+    expect(stranger.exit).toBeUndefined();
+  });
+
+  test("names a file that PostgreSQL cannot use by its real path", async () => {
+    const site = await Site.create();
+    await (await site.up()).stop();
+    const file = path.join(site.data, "postgres/data/postgresql.conf");
+    writeFileSync(file, "'");
+    const { code, stderr } = await site.run(["up"]);
+    expect(code).toBe(2);
+    expect(stderr).toContain(file);
+    expect(stderr).not.toContain("/proc/self");
   });
 
   test("recovers from a first start that was killed while it created the database", async () => {

@@ -10,6 +10,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "deploy/local/launcher/retry.h"
 #include "services/platform/base/file.h"
 #include "services/platform/base/status_macros.h"
 #include "services/platform/base/text.h"
@@ -18,6 +19,9 @@ namespace gridworks::launcher {
 namespace {
 
 namespace fs = std::filesystem;
+
+// A launcher that has just been killed holds its lock for a moment longer.
+constexpr absl::Duration kLockPatience = absl::Seconds(2);
 
 // Empty unless the variable holds an absolute path, as the XDG specification asks.
 fs::path PathFromEnvironment(const char* name) {
@@ -46,7 +50,8 @@ absl::StatusOr<Descriptor> DataDirectory::Lock() const {
   if (struct stat info{}; fstat(directory->number(), &info) != 0 || info.st_uid != geteuid()) {
     return BadSetting("DATA_DIR", absl::StrCat("is another user's directory: ", root.string()));
   }
-  if (flock(directory->number(), LOCK_EX | LOCK_NB) != 0) {
+  if (!RetryFor(kLockPatience,
+                [&] { return flock(directory->number(), LOCK_EX | LOCK_NB) == 0; })) {
     if (errno != EWOULDBLOCK) return absl::ErrnoToStatus(errno, "cannot lock " + root.string());
     return absl::AlreadyExistsError(
         absl::StrCat("already running on ", root.string(), ", as process ",
@@ -67,13 +72,19 @@ absl::StatusOr<Descriptor> OpenDirectory(const fs::path& path) {
   return directory;
 }
 
+absl::Status RenameDurably(const fs::path& from, const fs::path& to) {
+  ASSIGN_OR_RETURN(const Descriptor parent, OpenDirectory(to.parent_path()));
+  if (rename(from.c_str(), to.c_str()) == 0 && fsync(parent.number()) == 0) return absl::OkStatus();
+  return absl::ErrnoToStatus(errno, "cannot write " + to.string());
+}
+
 absl::Status ReplaceFile(const fs::path& path, absl::string_view content, mode_t mode) {
   std::string draft = path.string() + ".XXXXXX";
   const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
   if (file.is_open() && fchmod(file.number(), mode) == 0 &&
       write(file.number(), content.data(), content.size()) == std::ssize(content) &&
-      fsync(file.number()) == 0 && rename(draft.c_str(), path.c_str()) == 0) {
-    return absl::OkStatus();
+      fsync(file.number()) == 0) {
+    return RenameDurably(draft, path);
   }
   const int cause = errno;
   unlink(draft.c_str());

@@ -32,6 +32,9 @@ struct DataDirectory {
 // Creates a directory and its parents, unless they exist, and opens it.
 absl::StatusOr<Descriptor> OpenDirectory(const std::filesystem::path& path);
 
+// Renames within a directory, so that a power cut cannot undo it.
+absl::Status RenameDurably(const std::filesystem::path& from, const std::filesystem::path& to);
+
 // Replaces a file in one step, so that neither a reader nor a crash finds half of it.
 absl::Status ReplaceFile(const std::filesystem::path& path, absl::string_view content,
                          mode_t mode = 0600);

@@ -15,7 +15,8 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/time/clock.h"
+#include "absl/strings/str_replace.h"
+#include "deploy/local/launcher/retry.h"
 #include "services/platform/base/file.h"
 #include "services/platform/base/status_macros.h"
 
@@ -88,13 +89,13 @@ absl::StatusOr<PrivateDatabase> PrivateDatabase::Open(const fs::path& directory)
   const int number = database.directory_.number();
 
   // Every server process inherits the descriptor, and with it this lock.
-  const absl::Time deadline = absl::Now() + kPreviousServerLimit;
-  while (flock(number, LOCK_EX | LOCK_NB) != 0) {
-    if (absl::Now() > deadline) {
-      return absl::UnavailableError("an earlier PostgreSQL still runs in " + directory.string());
-    }
-    absl::SleepFor(absl::Milliseconds(50));
+  if (!RetryFor(kPreviousServerLimit, [&] { return flock(number, LOCK_EX | LOCK_NB) == 0; })) {
+    return absl::UnavailableError("an earlier PostgreSQL still runs in " + directory.string());
   }
+  // So no server lives. PostgreSQL would go by its own lock files, which a power cut may have left
+  // empty, or with an id that another process has now.
+  fs::remove(directory / "data/postmaster.pid");
+  fs::remove(absl::StrCat(directory.string(), kSocketName, ".lock"));
 
   if (geteuid() == 0) {
     ASSIGN_OR_RETURN(const Account account, UnprivilegedAccount());
@@ -108,13 +109,15 @@ absl::StatusOr<PrivateDatabase> PrivateDatabase::Open(const fs::path& directory)
 }
 
 absl::Status PrivateDatabase::Start(Supervisor& supervisor) const {
-  if (!fs::exists(path_ / "data")) RETURN_IF_ERROR(Create(supervisor));
-  return supervisor.Start(
+  const Command server =
       Tool("postgres",
            {"-D", Inside("/data"), "--listen_addresses=", "--port=5432",
             "--unix_socket_directories=" + Inside(""), "--unix_socket_permissions=0700",
-            "--hba_file=" + Inside("/pg_hba.conf"), "--ident_file=" + Inside("/pg_ident.conf")}),
-      [this](pid_t server) { return IsReady(server); });
+            "--hba_file=" + Inside("/pg_hba.conf"), "--ident_file=" + Inside("/pg_ident.conf")});
+  absl::Status status = fs::exists(path_ / "data") ? absl::OkStatus() : Create(supervisor);
+  if (status.ok()) status = supervisor.Start(server, [this](pid_t pid) { return IsReady(pid); });
+  // PostgreSQL's messages name its files by a path that only it can follow.
+  return {status.code(), absl::StrReplaceAll(status.message(), {{Inside(""), path_.string()}})};
 }
 
 std::string PrivateDatabase::url() const {
@@ -149,8 +152,7 @@ absl::Status PrivateDatabase::Create(Supervisor& supervisor) const {
   RETURN_IF_ERROR(
       supervisor.Run(Tool("initdb", {"-D", Inside("/new"), "--username=gridworks", "--auth=reject",
                                      "--encoding=UTF8", "--locale=C.UTF-8", "--data-checksums"})));
-  fs::rename(path_ / "new", path_ / "data");
-  return absl::OkStatus();
+  return RenameDurably(path_ / "new", path_ / "data");
 }
 
 // As pg_ctl tells: the server's pid file starts with its id, and ends with its state.

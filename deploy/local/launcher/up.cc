@@ -16,6 +16,7 @@
 #include "deploy/local/launcher/database.h"
 #include "deploy/local/launcher/keys.h"
 #include "deploy/local/launcher/ports.h"
+#include "deploy/local/launcher/retry.h"
 #include "deploy/local/launcher/supervisor.h"
 #include "services/platform/auth/stand_in.h"
 #include "services/platform/base/status_macros.h"
@@ -26,6 +27,9 @@ namespace {
 
 constexpr int kMetricsPortOffset = 10;
 constexpr int kPaymentsPortOffset = 3;  // The highest of the programs that have metrics.
+
+// The programs of a launcher that was killed hold their ports until the kernel has ended them too.
+constexpr absl::Duration kPortPatience = absl::Seconds(10);
 
 struct Program {
   std::string name;
@@ -144,10 +148,15 @@ absl::Status Up(const Settings& settings, bool development) {
   ASSIGN_OR_RETURN(const std::vector<Program> programs, PlanPrograms(settings));
   ASSIGN_OR_RETURN(const DataDirectory data, DataDirectory::Locate(settings));
   ASSIGN_OR_RETURN(const Descriptor lock, data.Lock());
+  const bool was_killed = std::filesystem::exists(data.run() / "launcher.pid");
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(data.run())) {
+    if (was_killed && file.extension() == ".pid") std::filesystem::remove(file);
+  }
   RETURN_IF_ERROR(ReplaceFile(data.run() / "launcher.pid", absl::StrCat(getpid(), "\n")));
   const absl::Cleanup leave_no_trace = [&] {
     for (const char* name : {"launcher.pid", "database-url"}) unlink((data.run() / name).c_str());
   };
+  if (was_killed) RetryFor(kPortPatience, [&] { return CheckPorts(programs, settings).ok(); });
   RETURN_IF_ERROR(CheckPorts(programs, settings));
 
   if (!std::filesystem::exists(data.keys())) {
