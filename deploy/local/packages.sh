@@ -14,7 +14,8 @@ fi
 case $system in
   'debian 12') boost=1.81 browser=chromium ;;
   'debian 13') boost=1.83 browser=chromium ;;
-  'ubuntu 24.04') boost=1.83 browser=chromium-browser ;;
+  # Ubuntu's package of Chromium only installs a snap, so ./dev fetches Playwright's.
+  'ubuntu 24.04') boost=1.83 browser='' ;;
   *)
     cat >&2 <<TEXT
 ./dev sets up Debian 12, Debian 13 and Ubuntu 24.04, and this is $system. Nothing was changed.
@@ -49,8 +50,8 @@ for group in "$@"; do
       want_program npm npm
       ;;
     run) compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || wanted+=(postgresql) ;;
-    test) wanted+=(libgtest-dev libgmock-dev librapidcheck-dev nginx openssl jq) ;;
-    browser) want_program chromium "$browser" ;;
+    test) wanted+=(git libgtest-dev libgmock-dev librapidcheck-dev nginx openssl jq) ;;
+    browser) [[ -z $browser ]] || want_program chromium "$browser" ;;
     lint) wanted+=(git clang-format-19 clang-tidy-19 shellcheck) ;;
     fuzz) wanted+=(clang-19 libclang-rt-19-dev) ;;
     package) wanted+=(dpkg-dev file) ;;

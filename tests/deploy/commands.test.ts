@@ -1,9 +1,10 @@
-import { writeFileSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 
 import { describe, expect, test } from "vitest";
+import which from "which";
 
-import { run } from "../support/child.ts";
+import { output, run } from "../support/child.ts";
 import { makeScratch, ROOT } from "../support/paths.ts";
 import { claimsOf, TOKEN_KEY } from "../support/tokens.ts";
 import { Site } from "./site.ts";
@@ -93,6 +94,26 @@ describe("./dev", () => {
     const { code, stdout, stderr } = await run(dev, ["up"], { env: { OS_RELEASE_FILE: release } });
     expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
     expect(stderr).toMatch(/this is fedora 42.*docker compose.*libpqxx/s);
+  });
+
+  test.for([
+    ["debian", "12", ["chromium"]],
+    ["ubuntu", "24.04", []],
+  ] as const)("on %s %s asks apt for the browsers %j", async ([id, version, browsers]) => {
+    // A system on which nothing is installed, and whose apt only tells what it was asked for.
+    const bin = makeScratch();
+    const scripts = { "dpkg-query": "", "apt-get": 'echo "$@"', sudo: '"$@"' };
+    for (const [name, script] of Object.entries(scripts)) {
+      writeFileSync(path.join(bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+    }
+    for (const name of ["bash", "env", "grep", "setpriv", "uname"]) {
+      symlinkSync(which.sync(name), path.join(bin, name));
+    }
+    writeFileSync(path.join(bin, "os-release"), `ID=${id}\nVERSION_ID=${version}\n`);
+    const env = { PATH: bin, OS_RELEASE_FILE: path.join(bin, "os-release") };
+    const script = path.join(ROOT, "deploy/local/packages.sh");
+    const asked = / install (.*)/.exec(await output(script, ["build", "browser"], { env }))![1];
+    expect(asked.match(/chromium\S*/g) ?? []).toEqual(browsers);
   });
 
   test.for(["start", "test --sanitise", "up now"])("refuses %s", async (line) => {
