@@ -1,5 +1,8 @@
 # The only folder that includes gRPC's headers.
 gridworks_library(platform_grpc
-  SOURCES client_call.cc connect.cc library.cc serve.cc server_call.cc tls.cc
+  SOURCES client_call.cc connect.cc library.cc library_logs.cc serve.cc server_call.cc tls.cc
   PUBLIC platform_rpc
   PRIVATE absl::synchronization gRPC::grpc++ gRPC::grpc++_reflection health_proto)
+if(gRPC_VERSION VERSION_LESS 1.65)
+  set_property(SOURCE library_logs.cc PROPERTY COMPILE_DEFINITIONS GRIDWORKS_GRPC_HAS_LOG_HOOK)
+endif()

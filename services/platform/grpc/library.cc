@@ -1,13 +1,10 @@
 #include "services/platform/grpc/library.h"
 
-#include <google/protobuf/stubs/logging.h>
-#include <grpc/support/log.h>
-
 #include <mutex>
 #include <vector>
 
 #include "absl/synchronization/mutex.h"
-#include "services/platform/base/log.h"
+#include "services/platform/grpc/library_logs.h"
 
 namespace gridworks::rpc {
 
@@ -16,16 +13,7 @@ void PrepareLibraries() {
   std::call_once(once, [] {
     // Debian builds Abseil with this debugging aid on, and gRPC pays for it at every lock.
     absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-    gpr_set_log_function([](gpr_log_func_args* entry) {
-      const auto log = entry->severity == GPR_LOG_SEVERITY_ERROR ? LogWarning : LogDebug;
-      log("grpc", {{"detail", entry->message}});
-    });
-    // Protobuf logs each message that a client malforms, which the client is told of anyway.
-    google::protobuf::SetLogHandler([](google::protobuf::LogLevel level, const char* /*file*/,
-                                       int /*line*/, const std::string& message) {
-      const auto log = level == google::protobuf::LOGLEVEL_FATAL ? LogError : LogDebug;
-      log("protobuf", {{"detail", message}});
-    });
+    CaptureLibraryLogs();
   });
 }
 

@@ -105,7 +105,7 @@ absl::Status Serve(const Settings& settings, int default_port, MainLoop& loop, M
   ServerState state{.loop = loop, .router = router, .metrics = CallMetrics(metrics)};
   Services services;
   for (const Router::Route& route : router.routes()) {
-    services[route.method->service()->full_name()].Add(state, route);
+    services[std::string(route.method->service()->full_name())].Add(state, route);
   }
   const std::unique_ptr<grpc::Server> server = Start(options, tls, services);
   if (server == nullptr) return CannotListen(options.host, options.port, "PORT");

@@ -24,7 +24,7 @@ std::optional<std::string> FindBrokenText(const Message& message, const FieldDes
     const std::string text = field.is_repeated()
                                  ? reflection.GetRepeatedString(message, &field, last)
                                  : reflection.GetString(message, &field);
-    if (!IsUtf8(text)) return field.name();
+    if (!IsUtf8(text)) return std::string(field.name());
   } else if (field.type() == FieldDescriptor::TYPE_MESSAGE) {
     const Message& inner = field.is_repeated()
                                ? reflection.GetRepeatedMessage(message, &field, last)
