@@ -18,6 +18,7 @@ const user =
   process.getuid?.() === 0
     ? { uid: Number(read("id", "-u", "nobody")), gid: Number(read("id", "-g", "nobody")) }
     : undefined;
+export { user as UNPRIVILEGED };
 
 /**
  * A private cluster on a private Unix socket. As on a hosted database, the programs' role owns its
@@ -90,11 +91,11 @@ export class Postgres {
   }
 
   /** Opens a connection in the programs' role. The caller ends it. */
-  async connect(): Promise<pg.Client> {
+  async connect(role = "gridworks"): Promise<pg.Client> {
     const client = new pg.Client({
       host: this.directory,
       port: 5432,
-      user: "gridworks",
+      user: role,
       database: "gridworks",
       ssl: false,
     });
@@ -102,13 +103,21 @@ export class Postgres {
     return client;
   }
 
-  async query<Row extends pg.QueryResultRow>(sql: string, values?: unknown[]): Promise<Row[]> {
-    const client = await this.connect();
+  async query<Row extends pg.QueryResultRow>(
+    sql: string,
+    values?: unknown[],
+    role?: string,
+  ): Promise<Row[]> {
+    const client = await this.connect(role);
     try {
       return (await client.query<Row>(sql, values)).rows;
     } finally {
       await client.end();
     }
+  }
+
+  asSuperuser(sql: string): Promise<pg.QueryResultRow[]> {
+    return this.query(sql, undefined, "postgres");
   }
 
   /** Runs one of PostgreSQL's client programs, such as `psql`, on the database. */
@@ -122,7 +131,7 @@ export class Postgres {
   }
 }
 
-function ownedScratch(): string {
+export function ownedScratch(): string {
   const directory = makeScratch();
   if (user) chownSync(directory, user.uid, user.gid);
   return directory;

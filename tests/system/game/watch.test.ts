@@ -1,7 +1,7 @@
-import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { afterAll, describe, expect, test } from "vitest";
 
-import { statusOf } from "../../support/grpc.ts";
+import { stopDatabaseClock } from "../../support/database-clock.ts";
+import { failure, statusOf } from "../../support/grpc.ts";
 import { Stack } from "../../support/stack.ts";
 import { until } from "../../support/waiting.ts";
 import { Player, RESET, SEQUENCE, sequenceOf, toggle } from "./player.ts";
@@ -31,27 +31,27 @@ describe("a watcher on another replica", () => {
   });
 
   test("gets each step of the reversal, all under one version", async () => {
+    await using _clock = await stopDatabaseClock(stack.postgres);
     const { player, id, feed } = await oneShortOfReversing();
     await player.play(id, toggle(6));
     await feed.next((game) => sequenceOf(game).order.length === 0);
 
-    // A busy machine may read the move only after its first steps, but no later one is missed.
     const steps = feed.items.slice(1);
     const expected = [8, 7, 6, 5, 4, 3, 2, 1, 0].map((on) => ({
       version: 9,
       selected: ORDER.slice(0, on).toSorted(),
       reverting: on > 0,
     }));
-    expect(steps.length).toBeGreaterThan(1);
     expect(
       steps.map((game) => {
         const { selected, reverting } = sequenceOf(game);
         return { version: game.version, selected, reverting };
       }),
-    ).toEqual(expected.slice(-steps.length));
+    ).toEqual(expected);
   });
 
   test("gets no step of a reversal after its reset", async () => {
+    await using _clock = await stopDatabaseClock(stack.postgres);
     const { player, id, feed } = await oneShortOfReversing();
     await player.play(id, toggle(6));
     await player.play(id, RESET);
@@ -82,27 +82,30 @@ describe("a watcher on another replica", () => {
 });
 
 test("toggles are refused for the 1.6 s of the reversal, by the service's clock", async () => {
+  await using clock = await stopDatabaseClock(stack.postgres);
   const { player, id } = await oneShortOfReversing();
-  const full = await player.play(id, toggle(6));
-  const refusals: string[] = [];
-  const next = await until("a toggle to be accepted", () =>
-    player.play(id, toggle(1)).catch((error: unknown) => void refusals.push(statusOf(error).code)),
-  );
-  expect(refusals.filter((code) => code !== "FailedPrecondition")).toEqual([]);
-  expect(timestampMs(next.updateTime!) - timestampMs(full.updateTime!)).toBeGreaterThanOrEqual(
-    1600,
-  );
+  await player.play(id, toggle(6));
+  for (const ms of [0, 1599]) {
+    await clock.advance(ms);
+    expect((await failure(player.play(id, toggle(1)))).code).toBe("FailedPrecondition");
+  }
+  await clock.advance(1);
+  const next = await player.play(id, toggle(1));
   expect(sequenceOf(next)).toMatchObject({ selected: [1], order: [1], reverting: false });
 });
 
 test("kill -9 during a reversal leaves a game that finishes and accepts clicks", async () => {
+  await using clock = await stopDatabaseClock(stack.postgres);
   const { player, id } = await oneShortOfReversing();
   expect(sequenceOf(await player.play(id, toggle(6))).reverting).toBe(true);
   await stack.game.kill();
   await stack.game.start();
   await stack.databaseReady();
 
-  await player.watch(id).next((game) => sequenceOf(game).reverting === false);
+  const feed = player.watch(id);
+  expect(sequenceOf(await feed.next()).reverting).toBe(true);
+  await feed.next((game) => sequenceOf(game).reverting === false);
+  await clock.advance(1600);
   expect(sequenceOf(await player.play(id, toggle(9)))).toMatchObject({ selected: [9], order: [9] });
 });
 
