@@ -167,7 +167,12 @@ Task<Response> Site::Page(const Request& request) {
 
 Task<Response> Site::File(const Request& request) {
   if (auto file = options_.files.Serve(request.Path(), request)) co_return *std::move(file);
-  if (absl::StrContains(request.Path(), '.') || absl::StartsWith(request.Path(), "/assets/")) {
+  if (const auto page = PageBeforePunctuation(http::DecodePath(request.Path()).value_or(""))) {
+    co_return Response::Redirect(*page);
+  }
+  const bool names_file =
+      absl::StrContains(request.Path(), '.') || absl::StartsWith(request.Path(), "/assets/");
+  if (names_file && !request.Lists("Accept", "text/html")) {
     co_return Response::Text(404, "There is no such file.");
   }
   // Probably a mistyped page, for which the web client has a friendlier answer.

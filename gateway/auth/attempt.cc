@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -42,6 +43,12 @@ std::optional<Attempt> Attempt::Resume(const KeyRing& keys, absl::string_view br
     return std::nullopt;
   }
   return Assemble(browser_secret, state, parts[2]);
+}
+
+std::string Attempt::ClaimedReturnTo(absl::string_view state) {
+  std::string content;
+  if (!absl::WebSafeBase64Unescape(state.substr(0, state.find('.')), &content)) return "/";
+  return SafeReturnTo(content.substr(content.rfind(' ') + 1));
 }
 
 }  // namespace gridworks::gateway

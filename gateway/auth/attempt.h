@@ -23,6 +23,9 @@ struct Attempt {
   static std::optional<Attempt> Resume(const KeyRing& keys, absl::string_view browser_secret,
                                        absl::string_view state, absl::Time now);
 
+  // The page that `state` names, forged or not, or else "/". A failed sign-in starts again with it.
+  static std::string ClaimedReturnTo(absl::string_view state);
+
   // PKCE's S256.
   std::string CodeChallenge() const { return Digest(code_verifier); }
 

@@ -55,7 +55,8 @@ Task<Response> AuthRoutes::Callback(const Request& request) {
   const std::optional<Attempt> attempt =
       Attempt::Resume(token_keys_, cookies_.GuestSecret(request).value_or(""), query.Get("state"),
                       loop_.WallTime());
-  if (!attempt) co_return BackToLogin("invalid_state", "/");
+  if (!attempt)
+    co_return BackToLogin("invalid_state", Attempt::ClaimedReturnTo(query.Get("state")));
   const std::string code = query.Get("code");
   if (const std::string error = query.Get("error"); !error.empty() || code.empty()) {
     co_return BackToLogin(GitHub::ErrorCode(error), attempt->return_to);
@@ -80,9 +81,11 @@ Task<Response> AuthRoutes::Callback(const Request& request) {
 Task<Response> AuthRoutes::Me(const Request& request) {
   const auto user = co_await CurrentUser(request);
   if (!user.ok()) co_return Unavailable(user.status());
-  Response response = http::JsonResponse(200, {{"user", Describe(*user)}});
+  const std::optional<auth::Owner> guest = cookies_.Guest(request);
+  const json guest_tag = guest ? json(Digest(guest->id())) : json(nullptr);
+  Response response = http::JsonResponse(200, {{"user", Describe(*user)}, {"guestTag", guest_tag}});
   // Only if there is none: a slow answer must not bring back the guest that a sign-out replaced.
-  if (!cookies_.Guest(request)) cookies_.KeepGuest(request, response);
+  if (!guest) cookies_.KeepGuest(request, response);
   co_return response;
 }
 

@@ -27,6 +27,11 @@ bool IsPage(absl::string_view path) {
   return std::ranges::find(kPages, path) != kPages.end();
 }
 
+std::optional<std::string> PageBeforePunctuation(std::string path) {
+  while (!path.empty() && !absl::ascii_isalnum(path.back())) path.pop_back();
+  return IsPage(path) ? std::optional(path) : std::nullopt;
+}
+
 std::string SafeReturnTo(absl::string_view wanted) {
   const bool safe = wanted.size() <= kMaxReturnToLength &&
                     std::ranges::all_of(wanted, absl::ascii_isgraph) &&

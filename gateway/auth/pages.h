@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "absl/strings/string_view.h"
@@ -8,6 +9,9 @@ namespace gridworks::gateway {
 
 // Whether `path` is one of the web client's routes.
 bool IsPage(absl::string_view path);
+
+// The page whose address `path` is, but for punctuation after it, as when a link ends a sentence.
+std::optional<std::string> PageBeforePunctuation(std::string path);
 
 // `wanted` if it is a page of this site, with or without a query, and otherwise "/". Listing what
 // is allowed leaves no room for "//host", "/\host" and their like.

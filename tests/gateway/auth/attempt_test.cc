@@ -38,6 +38,15 @@ TEST(Attempt, ResumesOnlyInItsOwnBrowserAndInTime) {
   EXPECT_FALSE(Attempt::Resume(keys, "mine", begun.state, kNow + Attempt::kLifetime));
 }
 
+TEST(Attempt, BelievesOnlyAPageOfThisSiteFromAnUncheckedState) {
+  const KeyRing keys({std::string(32, 'k')});
+  EXPECT_EQ(Attempt::ClaimedReturnTo(Attempt::Begin(keys, "", "/sequence", kNow).state),
+            "/sequence");
+  EXPECT_EQ(Attempt::ClaimedReturnTo(keys.Wrap("", "a 1 //example.com")), "/");
+  EXPECT_EQ(Attempt::ClaimedReturnTo("%"), "/");
+  EXPECT_EQ(Attempt::ClaimedReturnTo(""), "/");
+}
+
 TEST(Attempt, MakesTheChallengeOfRfc7636) {
   const Attempt attempt{.code_verifier = "dBjftJeZ4CVP-mB92K27uhbUJU1p1r_wW1gFWFOEjXk"};
   EXPECT_EQ(attempt.CodeChallenge(), "E9Melhoa2OwvFrEMTJguCHaoeK1t8URWbuGJSstw-cM");

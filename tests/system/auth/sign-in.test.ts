@@ -116,6 +116,7 @@ describe("a callback signs nobody in", () => {
     await other.beginSignIn();
     expect(errorOf(await other.redirect(callback))).toBe("invalid_state");
     expect(await other.me()).toBeNull();
+    expect((await other.redirect(callback)).searchParams.get("return_to")).toBe("/sequence");
   });
 
   test.for([

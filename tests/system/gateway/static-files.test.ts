@@ -55,6 +55,19 @@ describe("pages", () => {
     expect([status, body.toString()]).toEqual([404, PAGE]);
   });
 
+  test.for([".", ").", ",", "%22", "/.", "%E3%80%82"])(
+    "a link with %s after it leads to its page",
+    async (punctuation) => {
+      const { status, headers } = await get(`/battleship/some-id${punctuation}`);
+      expect([status, headers.location]).toEqual([302, "/battleship/some-id"]);
+    },
+  );
+
+  test("a browser that navigates to a missing file gets the web client", async () => {
+    const { status, body } = await get("/payments.html", { accept: "text/html,*/*;q=0.8" });
+    expect([status, body.toString()]).toEqual([404, PAGE]);
+  });
+
   test("a missing file is a plain 404, which no cache keeps for good", async () => {
     const { status, headers, body } = await get("/assets/gone-Ab12Cd34.js");
     expect(status).toBe(404);
