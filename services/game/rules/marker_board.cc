@@ -1,7 +1,10 @@
 #include "services/game/rules/marker_board.h"
 
+#include <algorithm>
+#include <iterator>
 #include <string>
 
+#include "absl/strings/str_join.h"
 #include "services/game/rules/ships.h"
 #include "services/platform/base/status_macros.h"
 
@@ -33,6 +36,21 @@ absl::Status Cycle(const v1::Cycle& cycle, stored::MarkerBoard& board) {
   return absl::OkStatus();
 }
 
+bool IsRowOfPegs(const std::string& row) {
+  return std::ssize(row) == kBoardSide &&
+         row.find_first_not_of({kEmpty, kRed, kWhite}) == std::string::npos;
+}
+
+absl::Status Restore(const v1::MarkerBoard& earlier, Random& random, stored::MarkerBoard& board) {
+  if (earlier.rows_size() != kBoardSide || !std::ranges::all_of(earlier.rows(), IsRowOfPegs)) {
+    return absl::InvalidArgumentError(
+        R"(restore_board.rows must be ten rows of ten, each of ".", "R" or "W")");
+  }
+  RETURN_IF_ERROR(SetUp(earlier.ships(), random, board));
+  board.set_pegs(absl::StrJoin(earlier.rows(), ""));
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<stored::State> MarkerBoardRules::Create(const v1::CreateGameRequest& request,
@@ -50,11 +68,13 @@ absl::Status MarkerBoardRules::Play(const v1::PlayMoveRequest& move, const Turn&
       return Cycle(move.cycle(), board);
     case v1::PlayMoveRequest::kPlaceFleet:
       return SetUp(move.place_fleet().ships(), turn.random, board);
+    case v1::PlayMoveRequest::kRestoreBoard:
+      return Restore(move.restore_board(), turn.random, board);
     case v1::PlayMoveRequest::kReset:
       ClearPegs(board);
       return absl::OkStatus();
     default:
-      return NotAMoveOf("a marker board", "cycle, place_fleet or reset", move);
+      return NotAMoveOf("a marker board", "cycle, place_fleet, restore_board or reset", move);
   }
 }
 

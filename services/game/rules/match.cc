@@ -63,13 +63,22 @@ absl::Status CheckMayFire(const stored::Match& match, Seat seat) {
   return absl::OkStatus();
 }
 
+absl::Status CheckFleetsMayMove(const stored::Match& match) {
+  RETURN_IF_ERROR(CheckNotOver(match));
+  if (ProgressOf(match).phase == v1::Match::PHASE_PLACING) return absl::OkStatus();
+  return absl::FailedPreconditionError("the match has begun, so the fleets can no longer move");
+}
+
 absl::Status PlaceFleet(const v1::PlaceFleet& place, const Turn& turn, stored::Match& match) {
   ASSIGN_OR_RETURN(stored::Fleet fleet, ChooseFleet(place.ships(), turn.random));
-  RETURN_IF_ERROR(CheckNotOver(match));
-  if (ProgressOf(match).phase != v1::Match::PHASE_PLACING) {
-    return absl::FailedPreconditionError("the match has begun, so the fleets can no longer move");
-  }
+  RETURN_IF_ERROR(CheckFleetsMayMove(match));
   *MutableSideOf(match, turn.seat).mutable_fleet() = std::move(fleet);
+  return absl::OkStatus();
+}
+
+absl::Status WithdrawFleet(Seat seat, stored::Match& match) {
+  RETURN_IF_ERROR(CheckFleetsMayMove(match));
+  MutableSideOf(match, seat).clear_fleet();
   return absl::OkStatus();
 }
 
@@ -110,12 +119,14 @@ absl::Status MatchRules::Play(const v1::PlayMoveRequest& move, const Turn& turn,
   switch (move.move_case()) {
     case v1::PlayMoveRequest::kPlaceFleet:
       return PlaceFleet(move.place_fleet(), turn, match);
+    case v1::PlayMoveRequest::kWithdrawFleet:
+      return WithdrawFleet(turn.seat, match);
     case v1::PlayMoveRequest::kFire:
       return Fire(move.fire(), turn, match);
     case v1::PlayMoveRequest::kResign:
       return Resign(turn.seat, match);
     default:
-      return NotAMoveOf("a match", "place_fleet, fire or resign", move);
+      return NotAMoveOf("a match", "place_fleet, withdraw_fleet, fire or resign", move);
   }
 }
 
@@ -141,6 +152,15 @@ absl::Status JoinMatch(stored::State& state) {
   RETURN_IF_ERROR(CheckNotOver(state.match()));
   state.mutable_match()->set_second_seat_taken(true);
   return absl::OkStatus();
+}
+
+bool UndoJoin(stored::State& state) {
+  stored::Match& match = *state.mutable_match();
+  // The first seat opens, so its first shot falls on the second side.
+  if (!CheckNotOver(match).ok() || match.second().shots_size() > 0) return false;
+  match.clear_second();
+  match.clear_second_seat_taken();
+  return true;
 }
 
 absl::StatusOr<stored::State> Rematch(const stored::State& finished, Seat asker, Random& random) {

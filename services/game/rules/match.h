@@ -19,6 +19,9 @@ class MatchRules final : public Rules {
 
 inline const MatchRules kMatchRules;
 
+// Frees the second seat of a match that has seen no shot and is not over. Returns whether it did.
+bool UndoJoin(stored::State& state);
+
 // What only a match can do. Each of these refuses a game of another kind.
 
 // Marks the second seat as taken.

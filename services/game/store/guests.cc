@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "services/game/rules/match.h"
 #include "services/game/store/games_table.h"
 #include "services/game/store/limits.h"
 #include "services/game/store/schema.h"
@@ -37,6 +38,9 @@ constexpr absl::string_view kAdopt = R"sql(
   SELECT pg_notify($4, game_id::text) FROM adopted
 )sql";
 
+constexpr absl::string_view kSeatsLeft =
+    "SELECT game_id FROM game.players WHERE owner = $1 AND game_id = ANY ($2::uuid[])";
+
 // No release judges a kind of game that it lacks the rules for.
 constexpr absl::string_view kLockIdleGames = R"sql(
   SELECT id FROM game.games
@@ -54,6 +58,15 @@ absl::Status UnseatGuests(postgres::Connection& db, const std::string& game_id) 
   return absl::OkStatus();
 }
 
+// Nobody plays both sides, and after the sign-in no browser can play the guest's.
+absl::Status GiveUpSeat(postgres::Connection& db, const std::string& game_id,
+                        const auth::Owner& guest) {
+  ASSIGN_OR_RETURN(Record game, ReadGame(db, game_id));
+  ASSIGN_OR_RETURN(const Seat seat, game.SeatOf(guest));
+  const bool reopened = seat == v1::SEAT_SECOND && game.state.has_match() && UndoJoin(game.state);
+  return reopened ? VacateSeat(db, game, seat) : LeaveSeat(db, game, seat);
+}
+
 }  // namespace
 
 absl::StatusOr<int> AdoptGames(postgres::Connection& db, const auth::Owner& guest,
@@ -68,6 +81,10 @@ absl::StatusOr<int> AdoptGames(postgres::Connection& db, const auth::Owner& gues
     ASSIGN_OR_RETURN(const postgres::Rows adopted,
                      db.Query(kAdopt, {guest.id(), user.id(), ids, kChangesChannel}));
     RETURN_IF_ERROR(CheckLimits(db, user));
+    ASSIGN_OR_RETURN(const postgres::Rows shared, db.Query(kSeatsLeft, {guest.id(), ids}));
+    for (const postgres::Row& row : shared) {
+      RETURN_IF_ERROR(GiveUpSeat(db, row.Text("game_id"), guest));
+    }
     return static_cast<int>(adopted.size());
   });
 }

@@ -9,7 +9,7 @@
 namespace gridworks::game {
 
 // Gives the seats of `guest` to `user`, and returns how many. In a match between the two, the
-// guest keeps its seat. If the games do not all fit within the user's limit, none moves.
+// guest gives its seat up. If the games do not all fit within the user's limit, nothing changes.
 absl::StatusOr<int> AdoptGames(postgres::Connection& db, const auth::Owner& guest,
                                const auth::Owner& user);
 

@@ -21,6 +21,11 @@ absl::StatusOr<v1::Game> Record::ViewFor(const auth::Owner& viewer) const {
   *game.mutable_create_time() = rpc::ToProto(create_time);
   *game.mutable_update_time() = rpc::ToProto(update_time);
   rules->Show(state, seat, now, game);
+  if (game.match().opponent() == v1::OPPONENT_FRIEND) {
+    v1::Match& match = *game.mutable_match();
+    match.mutable_first()->set_left(!players.contains(v1::SEAT_FIRST));
+    match.mutable_second()->set_left(match.second().seated() && !players.contains(v1::SEAT_SECOND));
+  }
   return game;
 }
 

@@ -39,10 +39,14 @@ absl::Status TakeSeat(postgres::Connection& db, const std::string& game_id, Seat
 }
 
 absl::Status LeaveSeat(postgres::Connection& db, Record& game, Seat seat) {
-  game.players.erase(seat);
-  if (game.players.empty()) return EraseGame(db, game.id);
-  RETURN_IF_ERROR(db.Query(kDelete, {game.id, seat}).status());
+  if (game.players.size() == 1) return EraseGame(db, game.id);
   game.rules->Leave(seat, game.state);
+  return VacateSeat(db, game, seat);
+}
+
+absl::Status VacateSeat(postgres::Connection& db, Record& game, Seat seat) {
+  game.players.erase(seat);
+  RETURN_IF_ERROR(db.Query(kDelete, {game.id, seat}).status());
   return SaveGame(db, game);
 }
 

@@ -23,6 +23,9 @@ absl::Status TakeSeat(postgres::Connection& db, const std::string& game_id, Seat
 // Unseats a player of a locked game. The game goes with its last player.
 absl::Status LeaveSeat(postgres::Connection& db, Record& game, Seat seat);
 
+// Unseats one of a locked game's two players, and saves the game with no word to its rules.
+absl::Status VacateSeat(postgres::Connection& db, Record& game, Seat seat);
+
 // RESOURCE_EXHAUSTED if the transaction has given `owner` too many games, and must roll back.
 absl::Status CheckLimits(postgres::Connection& db, const auth::Owner& owner);
 

@@ -70,16 +70,36 @@ describe("adoption", () => {
     expect(matchOf(await user.play(id, fire("A1"))).turn).toBe(Seat.SECOND);
   });
 
-  test("never gives one owner both seats", async () => {
+  test("reopens the user's own invitation, which the guest had taken", async () => {
     const { guest, user } = oneBrowser();
-    const id = await beginMatch(guest, user);
+    const id = await beginMatch(user, guest);
     await guest.create(SEQUENCE);
     expect(await user.adopt()).toBe(1);
+    expect(await guest.gameIds()).toEqual([]);
     expect(matchOf(await user.get(id))).toMatchObject({
-      yourSeat: Seat.SECOND,
-      first: { ships: [] },
+      phase: Match_Phase.PLACING,
+      first: { placed: true },
+      second: { seated: false, placed: false, left: false },
     });
-    expect(await guest.gameIds()).toEqual([id]);
+    const friend = new Player(stack.game);
+    expect(matchOf(await friend.join(id)).yourSeat).toBe(Seat.SECOND);
+  });
+
+  test("ends any other match between the two, and never gives one owner both seats", async () => {
+    const { guest, user } = oneBrowser();
+    const [guests, begun] = [await beginMatch(guest, user), await beginMatch(user, guest)];
+    await user.play(begun, fire("A1"));
+    expect(await user.adopt()).toBe(0);
+    expect(await guest.gameIds()).toEqual([]);
+    expect([matchOf(await user.get(guests)), matchOf(await user.get(begun))]).toMatchObject([
+      {
+        yourSeat: Seat.SECOND,
+        winner: Seat.SECOND,
+        first: { left: true },
+        second: { left: false },
+      },
+      { yourSeat: Seat.FIRST, winner: Seat.FIRST, first: { left: false }, second: { left: true } },
+    ]);
   });
 });
 

@@ -14,9 +14,10 @@ constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
 
 TEST(KindsTest, EachRefusesAMissingMoveAndTheMovesOfOthers) {
   const std::map<std::string, std::set<std::string>> foreign_moves = {
-      {"sequence {}", {"cycle", "place_fleet", "fire", "resign"}},
-      {"marker_board {}", {"toggle", "fire", "resign"}},
-      {"match { opponent: OPPONENT_FRIEND }", {"toggle", "cycle", "reset"}}};
+      {"sequence {}",
+       {"cycle", "place_fleet", "fire", "resign", "withdraw_fleet", "restore_board"}},
+      {"marker_board {}", {"toggle", "fire", "resign", "withdraw_fleet"}},
+      {"match { opponent: OPPONENT_FRIEND }", {"toggle", "cycle", "reset", "restore_board"}}};
   for (const auto& [creation, moves] : foreign_moves) {
     Table table(creation);
     EXPECT_THAT(table.Play(""), IsRefusal(kInvalid, "the move is missing"));

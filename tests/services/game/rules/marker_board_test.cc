@@ -3,6 +3,7 @@
 
 #include "gtest/gtest.h"
 #include "rapidcheck/gtest.h"
+#include "tests/services/game/refusals.h"
 #include "tests/services/game/rules/table.h"
 
 namespace gridworks::game {
@@ -20,6 +21,28 @@ TEST(MarkerBoardTest, AShipIsSunkExactlyWhileAllItsPegsAreRed) {
   EXPECT_TRUE(sunk_after("E2"));
   EXPECT_FALSE(sunk_after("E1"));
   EXPECT_EQ(table.View().marker_board().rows(4), "WR........");
+}
+
+TEST(MarkerBoardTest, RestoresTheBoardAsItWasRead) {
+  Table table("marker_board {}");
+  for (const char* cell : {"A1", "J10", "J10"}) ASSERT_TRUE(table.Play(CycleText(cell)).ok());
+  v1::MarkerBoard earlier = table.View().marker_board();
+  const auto restore = [&] {
+    std::string text;
+    google::protobuf::TextFormat::PrintToString(earlier, &text);
+    return table.Play("restore_board {" + text + "}");
+  };
+  ASSERT_TRUE(table.Play("place_fleet {}").ok());
+  ASSERT_TRUE(restore().ok());
+  EXPECT_EQ(table.View().marker_board().SerializeAsString(), earlier.SerializeAsString());
+
+  const auto bad_rows = IsRefusal(absl::StatusCode::kInvalidArgument, "restore_board.rows");
+  for (const char* row : {".........", "...........", ".........X"}) {
+    earlier.set_rows(9, row);
+    EXPECT_THAT(restore(), bad_rows) << row;
+  }
+  earlier.mutable_rows()->RemoveLast();
+  EXPECT_THAT(restore(), bad_rows);
 }
 
 RC_GTEST_PROP(MarkerBoardTest, AgreesWithCountingClicks, (uint64_t seed)) {

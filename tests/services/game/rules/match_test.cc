@@ -66,6 +66,17 @@ TEST(MatchTest, RefusesEachShotThatIsWrongJustNow) {
   EXPECT_THAT(table.Play("resign {}"), NotNow("is over"));
 }
 
+TEST(MatchTest, WaitsForAFleetThatWasWithdrawn) {
+  Table table(kFriends);
+  ASSERT_TRUE(JoinMatch(table.state).ok());
+  ASSERT_TRUE(Place(table, kFirst).ok());
+  ASSERT_TRUE(table.Play("withdraw_fleet {}").ok());
+  ASSERT_TRUE(Place(table, kSecond).ok());
+  EXPECT_EQ(table.View().match().phase(), v1::Match::PHASE_PLACING);
+  ASSERT_TRUE(Place(table, kFirst).ok());
+  EXPECT_THAT(table.Play("withdraw_fleet {}"), NotNow("has begun"));
+}
+
 TEST(MatchTest, LeavingResignsOnlyAMatchThatIsNotOver) {
   Table table = Begin();
   table.rules->Leave(kSecond, table.state);
