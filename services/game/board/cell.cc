@@ -9,9 +9,19 @@
 #include "services/platform/base/text.h"
 
 namespace gridworks::game {
+namespace {
+
+absl::Status NotACell(absl::string_view field, absl::string_view text) {
+  return absl::InvalidArgumentError(absl::StrCat(
+      field, " must be a row letter and a column number, from A1 to J10, not ", Quote(text)));
+}
+
+}  // namespace
 
 absl::StatusOr<Cell> ParseCell(absl::string_view field, absl::string_view text) {
-  const std::string name = FoldCase(Trim(text));
+  const std::optional<std::string> folded = FoldCase(Trim(text), kMaxWordBytes);
+  if (!folded) return NotACell(field, text);
+  const std::string& name = *folded;
   if (name.empty()) {
     return absl::InvalidArgumentError(absl::StrCat(field, " is missing: give one from A1 to J10"));
   }
@@ -19,8 +29,7 @@ absl::StatusOr<Cell> ParseCell(absl::string_view field, absl::string_view text) 
   int number = 0;
   if (!absl::ascii_isalpha(name[0]) || digits.empty() || !absl::ascii_isdigit(digits[0]) ||
       !absl::SimpleAtoi(digits, &number)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        field, " must be a row letter and a column number, from A1 to J10, not ", Quote(text)));
+    return NotACell(field, text);
   }
   const int row = name[0] - 'a';
   if (row >= kBoardSide || number < 1 || number > kBoardSide) {

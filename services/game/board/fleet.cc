@@ -25,9 +25,9 @@ absl::Status WrongShips(absl::string_view complaint) {
 }
 
 absl::Status ClaimByName(const ShipDraft& draft, DraftsByShip& claims) {
-  const std::string name = FoldCase(Trim(draft.name));
+  const std::optional<std::string> name = FoldCase(Trim(draft.name), kMaxWordBytes);
   for (int ship = 0; ship < kShipCount; ++ship) {
-    if (name != FoldCase(kShips[ship].name)) continue;
+    if (name != FoldCase(kShips[ship].name, kMaxWordBytes)) continue;
     if (claims[ship] != nullptr) {
       return WrongShips(absl::StrCat("the ", kShips[ship].name, " is given twice"));
     }

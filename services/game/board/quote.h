@@ -9,10 +9,12 @@
 
 namespace gridworks::game {
 
+// Room for the name of any cell or ship, even in full-width letters.
+inline constexpr size_t kMaxWordBytes = 40;
+
 // A caller's text as an error may repeat it. A status travels in a header, so it must stay short.
 inline std::string Quote(absl::string_view text) {
-  constexpr size_t kMaxBytes = 40;
-  if (text.size() > kMaxBytes) return absl::StrCat("a text of ", text.size(), " bytes");
+  if (text.size() > kMaxWordBytes) return absl::StrCat("a text of ", text.size(), " bytes");
   return absl::StrCat("\"", absl::Utf8SafeCHexEscape(text), "\"");
 }
 

@@ -9,7 +9,14 @@ namespace gridworks::grid {
 
 absl::StatusOr<Bias> Bias::Parse(absl::string_view text) {
   if (!IsUtf8(text)) return absl::InvalidArgumentError("The bias must be valid UTF-8.");
-  const std::u32string characters = *DecodeUtf8(absl::AsciiStrToLower(Compose(Trim(text))));
+  // No character is composed of more than four, and the longest emoji has ten.
+  constexpr size_t kMaxBytes = 16 * kMaxCharacterBytes;
+  const std::optional<std::string> composed = Compose(Trim(text), kMaxBytes);
+  if (!composed) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("The bias must be one character, and this is ", text.size(), " bytes."));
+  }
+  const std::u32string characters = *DecodeUtf8(absl::AsciiStrToLower(*composed));
   if (characters.empty()) return Bias();
   if (characters.size() > 1) {
     return absl::InvalidArgumentError(absl::StrCat("The bias must be one character, and this is ",

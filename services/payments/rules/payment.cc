@@ -10,6 +10,8 @@
 namespace gridworks::payments {
 namespace {
 
+constexpr size_t kMaxLineBytes = Name::kMaxLength * kMaxCharacterBytes;
+
 // The characters of a line of text that is no longer than a name.
 absl::StatusOr<std::u32string> ReadLine(absl::string_view text, absl::string_view field) {
   const auto refuse = [&](absl::string_view complaint) {
@@ -37,12 +39,12 @@ absl::StatusOr<Name> Name::Parse(absl::string_view text) {
   return Name(std::string(text));
 }
 
-std::string Name::SearchKey() const { return FoldCase(text_); }
+std::string Name::SearchKey() const { return FoldCase(text_, kMaxLineBytes).value(); }
 
 absl::StatusOr<std::string> ParseQuery(absl::string_view text) {
   text = Trim(text);
   RETURN_IF_ERROR(ReadLine(text, "query").status());
-  return FoldCase(text);
+  return FoldCase(text, kMaxLineBytes).value();
 }
 
 absl::StatusOr<NewPayment> NewPayment::Parse(const v1::CreatePaymentRequest& request) {

@@ -21,7 +21,9 @@ UChar32 TakeCharacter(absl::string_view& text) {
   return character;
 }
 
-std::string Normalize(const icu::Normalizer2* (*form)(UErrorCode&), absl::string_view text) {
+std::optional<std::string> Normalize(const icu::Normalizer2* (*form)(UErrorCode&),
+                                     absl::string_view text, size_t max_bytes) {
+  if (text.size() > max_bytes) return std::nullopt;
   UErrorCode error = U_ZERO_ERROR;
   const icu::Normalizer2* normalizer = form(error);
   assert(U_SUCCESS(error));
@@ -66,12 +68,12 @@ absl::string_view Trim(absl::string_view text) {
   return begin == nullptr ? text : absl::string_view(begin, end - begin);
 }
 
-std::string Compose(absl::string_view text) {
-  return Normalize(&icu::Normalizer2::getNFCInstance, text);
+std::optional<std::string> Compose(absl::string_view text, size_t max_bytes) {
+  return Normalize(&icu::Normalizer2::getNFCInstance, text, max_bytes);
 }
 
-std::string FoldCase(absl::string_view text) {
-  return Normalize(&icu::Normalizer2::getNFKCCasefoldInstance, text);
+std::optional<std::string> FoldCase(absl::string_view text, size_t max_bytes) {
+  return Normalize(&icu::Normalizer2::getNFKCCasefoldInstance, text, max_bytes);
 }
 
 bool IsControl(char32_t character) {

@@ -53,6 +53,14 @@ describe.concurrent.for(routes)("StreamGrids over $name", ({ name, route }) => {
     }
   });
 
+  test("refuses a bias of 30,000 combining marks by its size, and goes on", async () => {
+    using stream = new GridStream(route, {
+      bias: `a${"\u0301".repeat(15e3)}${"\u0316".repeat(15e3)}`,
+    });
+    expect((await stream.nextState()).refusal?.message).toContain("60001 bytes");
+    await stream.nextGrid();
+  });
+
   test("starts at a half-close, and runs on after it", async () => {
     using stream = new GridStream(route);
     stream.halfClose();

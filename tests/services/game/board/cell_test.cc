@@ -37,6 +37,11 @@ TEST(CellTest, SaysWhatIsWrongWithOtherText) {
   }
 }
 
+TEST(CellTest, ALongTextIsRefusedWhateverItWouldFoldTo) {
+  EXPECT_THAT(ParseCell("cell", "B" + std::string(40, ' ') + "7").status(),
+              IsRefusal(kInvalid, "a text of 42 bytes"));
+}
+
 TEST(CellTest, AnErrorStaysShortAndOnOneLine) {
   EXPECT_LT(ParseCell("cell", std::string(100'000, 'x')).status().message().size(), 200U);
   EXPECT_THAT(ParseCell("cell", "A\n1\nB").status(), IsRefusal(kInvalid, R"("A\n1\nB")"));

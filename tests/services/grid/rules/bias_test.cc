@@ -37,5 +37,14 @@ TEST(Bias, SaysWhyItRefuses) {
   }
 }
 
+TEST(Bias, RefusesALongTextByItsSizeWithoutComposingIt) {
+  std::string marks = "a";
+  for (const char* mark : {"\u0301", "\u0316"}) {
+    for (int i = 0; i < 15'000; ++i) marks += mark;
+  }
+  EXPECT_THAT(Bias::Parse(marks).status(), IsInvalid("one character, and this is 60001 bytes"));
+  EXPECT_EQ(Bias::Parse("a" + std::string(60'000, ' ')).value().ToString(), "a");
+}
+
 }  // namespace
 }  // namespace gridworks::grid

@@ -1,0 +1,26 @@
+#include "services/game/board/fleet.h"
+#include "services/grid/rules/bias.h"
+#include "services/payments/rules/payment.h"
+#include "services/platform/auth/stand_in.h"
+#include "tests/fuzz/fuzz.h"
+
+namespace gridworks {
+
+// Every field whose text is normalized. What one accepts reads back as itself.
+void Fuzz(const std::string& input) {
+  if (const auto bias = grid::Bias::Parse(input); bias.ok()) {
+    assert(*grid::Bias::Parse(bias->ToString()) == *bias);
+  }
+  if (const auto cell = game::ParseCell("cell", input); cell.ok()) {
+    assert(*game::ParseCell("cell", game::CellName(*cell)) == *cell);
+  }
+  if (const auto name = payments::Name::Parse(input); name.ok()) {
+    assert(*payments::ParseQuery(input) == name->SearchKey());
+  }
+  if (const auto user = auth::StandInUser::Named(input); user.ok()) {
+    assert(auth::StandInUser::Named(user->login)->id == user->id);
+  }
+  assert(!game::ParseFleet({game::kShipCount, {.name = input, .cells = {input}}}).ok());
+}
+
+}  // namespace gridworks
