@@ -28,7 +28,8 @@ constexpr absl::string_view kByOwner = R"sql(
   LIMIT $5
 )sql";
 
-constexpr absl::string_view kLock = "SELECT id FROM game.games WHERE id = $1 FOR UPDATE";
+constexpr absl::string_view kLock =
+    "SELECT id FROM game.games WHERE id = ANY ($1) ORDER BY id FOR UPDATE";
 
 constexpr absl::string_view kInsert =
     "INSERT INTO game.games (kind, state) VALUES ($1, $2) RETURNING id";
@@ -65,9 +66,13 @@ absl::StatusOr<Record> ReadGame(postgres::Connection& db, const std::string& id)
   return ToRecord(rows.front());
 }
 
+absl::Status LockGames(postgres::Connection& db, const std::vector<std::string>& ids) {
+  return db.Query(kLock, {ids}).status();
+}
+
 absl::StatusOr<Record> LockGame(postgres::Connection& db, const std::string& id) {
   // Two statements, because one that waited for the lock would see the seats from before the wait.
-  RETURN_IF_ERROR(db.Query(kLock, {id}).status());
+  RETURN_IF_ERROR(LockGames(db, {id}));
   return ReadGame(db, id);
 }
 

@@ -19,6 +19,9 @@ namespace gridworks::game {
 absl::StatusOr<Record> ReadGame(postgres::Connection& db, const std::string& id);
 
 // Waits for other writers, and holds them off until the transaction ends.
+absl::Status LockGames(postgres::Connection& db, const std::vector<std::string>& ids);
+
+// The same for one game, which it then reads.
 absl::StatusOr<Record> LockGame(postgres::Connection& db, const std::string& id);
 
 // Returns the new game's id. Seat a player in the same transaction.

@@ -30,6 +30,23 @@ absl::StatusOr<std::string> InsertRematch(postgres::Connection& db, const Record
   return id;
 }
 
+// Both at once, to keep to the order in which games are locked.
+absl::StatusOr<Record> LockWithRematch(postgres::Connection& db, const std::string& game_id) {
+  ASSIGN_OR_RETURN(const Record unlocked, ReadGame(db, game_id));
+  const std::string& made = unlocked.state.match().rematch_game_id();
+  RETURN_IF_ERROR(LockGames(db, {game_id, made.empty() ? game_id : made}));
+  return ReadGame(db, game_id);
+}
+
+// A rematch that one player has deleted makes way for the next, unless the other had taken it up.
+// Otherwise asking and deleting, over and over, would fill the other's list.
+absl::Status WithdrawIfIgnored(postgres::Connection& db, const Record& deleted) {
+  for (const auto& [seat, player] : deleted.players) {
+    if (SideOf(deleted.state.match(), seat).has_fleet()) return absl::OkStatus();
+  }
+  return EraseGame(db, deleted.id);
+}
+
 }  // namespace
 
 absl::StatusOr<Record> JoinGame(postgres::Connection& db, const auth::Owner& owner,
@@ -51,12 +68,16 @@ absl::StatusOr<Record> JoinGame(postgres::Connection& db, const auth::Owner& own
 absl::StatusOr<Record> RematchGame(postgres::Connection& db, const auth::Owner& owner,
                                    const std::string& game_id, Random& random) {
   return Transact(db, [&]() -> absl::StatusOr<Record> {
-    ASSIGN_OR_RETURN(Record finished, LockGame(db, game_id));
+    ASSIGN_OR_RETURN(Record finished, LockWithRematch(db, game_id));
     ASSIGN_OR_RETURN(const Seat seat, PlayersSeat(finished, owner));
     if (const std::string& made = finished.state.match().rematch_game_id(); !made.empty()) {
       absl::StatusOr<Record> rematch = ReadGame(db, made);
-      // One that has since been deleted is made again.
-      if (!absl::IsNotFound(rematch.status())) return rematch;
+      if (rematch.ok()) {
+        if (rematch->SeatOf(owner).value_or(kSpectator) != kSpectator) return rematch;
+        RETURN_IF_ERROR(WithdrawIfIgnored(db, *rematch));
+      } else if (!absl::IsNotFound(rematch.status())) {
+        return rematch;
+      }
     }
     ASSIGN_OR_RETURN(const std::string id, InsertRematch(db, finished, seat, random));
     finished.state.mutable_match()->set_rematch_game_id(id);

@@ -14,7 +14,8 @@ namespace gridworks::game {
 absl::StatusOr<Record> JoinGame(postgres::Connection& db, const auth::Owner& owner,
                                 const std::string& game_id);
 
-// Returns the match that follows a finished one, and makes it if neither player has yet.
+// Returns the match that follows a finished one, and makes it if neither player has yet, or if
+// `owner` has deleted it.
 absl::StatusOr<Record> RematchGame(postgres::Connection& db, const auth::Owner& owner,
                                    const std::string& game_id, Random& random);
 

@@ -30,7 +30,7 @@ absl::StatusOr<absl::Time> ParseBound(const google::protobuf::Timestamp& bound,
 }
 
 absl::StatusOr<Filter> ParseFilter(const v1::ListPaymentsRequest& request) {
-  Filter filter;
+  Filter filter{.deleted = request.deleted_only()};
   ASSIGN_OR_RETURN(filter.search_key, ParseQuery(request.query()));
   if (request.has_start_time()) {
     ASSIGN_OR_RETURN(filter.start_time, ParseBound(request.start_time(), "start_time"));
@@ -49,8 +49,9 @@ std::string ListName(const auth::Owner& owner, const Filter& filter) {
   const auto bound = [](std::optional<absl::Time> time) {
     return time ? absl::StrCat(absl::ToUnixMicros(*time)) : "-";
   };
-  return absl::StrCat("payments ", owner.id(), " ", bound(filter.start_time), " ",
-                      bound(filter.end_time), " ", filter.search_key);
+  return absl::StrCat(filter.deleted ? "deleted " : "", "payments ", owner.id(), " ",
+                      bound(filter.start_time), " ", bound(filter.end_time), " ",
+                      filter.search_key);
 }
 
 }  // namespace
@@ -142,10 +143,7 @@ absl::Status PaymentService::List(const Context& context, const v1::ListPayments
     ASSIGN_OR_RETURN(Page page, store.List(filter, after, size));
     for (v1::Payment& payment : page.payments) *response.add_payments() = std::move(payment);
     if (page.next) response.set_next_page_token(rpc::MakePageToken(keys, list, *page.next));
-    if (!after) {
-      ASSIGN_OR_RETURN(const std::vector<v1::Total> totals, store.Totals(filter));
-      response.mutable_totals()->Assign(totals.begin(), totals.end());
-    }
+    response.mutable_totals()->Assign(page.totals.begin(), page.totals.end());
     return response;
   };
   WithStore(context, read, std::move(reply));

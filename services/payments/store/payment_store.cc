@@ -43,22 +43,22 @@ constexpr absl::string_view kSetDeleted = R"sql(
   UPDATE payments.payments
   SET delete_time = CASE WHEN $3 THEN now() END,
       update_time = greatest(now(), update_time + '1 microsecond')
-  WHERE owner = $1 AND id = $2 AND (delete_time IS NOT NULL) <> $3
+  WHERE owner = $1 AND id = $2
   RETURNING *)sql";
 
 // Statements are planned with their parameters known, so the conditions that are not in use fold
 // away. Unlike LIKE, strpos gives no character a special meaning.
 constexpr absl::string_view kMatching = R"sql(
   FROM payments.payments
-  WHERE owner = $1 AND delete_time IS NULL
+  WHERE owner = $1 AND (delete_time IS NOT NULL) = $5
     AND ($2::text = '' OR strpos(search_key, $2) > 0)
     AND ($3::timestamptz IS NULL OR create_time >= $3)
     AND ($4::timestamptz IS NULL OR create_time < $4))sql";
 
 constexpr absl::string_view kOnePage = R"sql(
-    AND ($5::timestamptz IS NULL OR (create_time, id) < ($5, $6::uuid))
+    AND ($6::timestamptz IS NULL OR (create_time, id) < ($6, $7::uuid))
   ORDER BY create_time DESC, id DESC
-  LIMIT $7)sql";
+  LIMIT $8)sql";
 
 v1::Payment ToPayment(const Row& row) {
   v1::Payment payment;
@@ -137,9 +137,7 @@ absl::StatusOr<std::vector<v1::Payment>> PaymentStore::GetAll(const std::vector<
 absl::StatusOr<v1::Payment> PaymentStore::Update(const std::string& id,
                                                  const v1::UpdatePaymentRequest& change) {
   return Transact(connection_, [&]() -> absl::StatusOr<v1::Payment> {
-    ASSIGN_OR_RETURN(
-        const v1::Payment current,
-        OnePayment(connection_.Query(absl::StrCat(kGet, " FOR UPDATE"), {owner_.id(), id})));
+    ASSIGN_OR_RETURN(const v1::Payment current, Lock(id));
     ASSIGN_OR_RETURN(const Details details, Correct(current, change));
     const auto& [name, amount] = details;
     return OnePayment(connection_.Query(kUpdate, {owner_.id(), id, name.text(), name.SearchKey(),
@@ -148,18 +146,37 @@ absl::StatusOr<v1::Payment> PaymentStore::Update(const std::string& id,
 }
 
 absl::StatusOr<v1::Payment> PaymentStore::SetDeleted(const std::string& id, bool deleted) {
-  ASSIGN_OR_RETURN(const Rows changed, connection_.Query(kSetDeleted, {owner_.id(), id, deleted}));
-  return changed.empty() ? Get(id) : ToPayment(changed.front());
+  return Transact(connection_, [&]() -> absl::StatusOr<v1::Payment> {
+    ASSIGN_OR_RETURN(v1::Payment current, Lock(id));
+    if (current.has_delete_time() == deleted) return current;
+    return OnePayment(connection_.Query(kSetDeleted, {owner_.id(), id, deleted}));
+  });
 }
 
 absl::StatusOr<Page> PaymentStore::List(const Filter& filter,
                                         const std::optional<rpc::PageKey>& after, int size) {
+  if (after) return ReadPage(filter, after, size);
+  const auto read = [&]() -> absl::StatusOr<Page> {
+    ASSIGN_OR_RETURN(Page page, ReadPage(filter, after, size));
+    ASSIGN_OR_RETURN(page.totals, Totals(filter));
+    return page;
+  };
+  return Transact(connection_, read, postgres::Connection::Mode::kSnapshot);
+}
+
+absl::StatusOr<v1::Payment> PaymentStore::Lock(const std::string& id) {
+  return OnePayment(connection_.Query(absl::StrCat(kGet, " FOR UPDATE"), {owner_.id(), id}));
+}
+
+absl::StatusOr<Page> PaymentStore::ReadPage(const Filter& filter,
+                                            const std::optional<rpc::PageKey>& after, int size) {
   const auto time = after ? std::optional(after->time) : std::nullopt;
   const auto id = after ? std::optional(after->id) : std::nullopt;
   // One row more than is wanted tells whether another page follows.
-  ASSIGN_OR_RETURN(Rows rows, connection_.Query(absl::StrCat("SELECT *", kMatching, kOnePage),
-                                                {owner_.id(), filter.search_key, filter.start_time,
-                                                 filter.end_time, time, id, size + 1}));
+  ASSIGN_OR_RETURN(Rows rows,
+                   connection_.Query(absl::StrCat("SELECT *", kMatching, kOnePage),
+                                     {owner_.id(), filter.search_key, filter.start_time,
+                                      filter.end_time, filter.deleted, time, id, size + 1}));
   Page page;
   if (std::ssize(rows) > size) {
     rows.pop_back();
@@ -172,8 +189,9 @@ absl::StatusOr<Page> PaymentStore::List(const Filter& filter,
 absl::StatusOr<std::vector<v1::Total>> PaymentStore::Totals(const Filter& filter) {
   const std::string sql = absl::StrCat("SELECT currency_code, sum(amount) AS amount", kMatching,
                                        " GROUP BY currency_code ORDER BY currency_code");
-  ASSIGN_OR_RETURN(const Rows rows, connection_.Query(sql, {owner_.id(), filter.search_key,
-                                                            filter.start_time, filter.end_time}));
+  ASSIGN_OR_RETURN(const Rows rows,
+                   connection_.Query(sql, {owner_.id(), filter.search_key, filter.start_time,
+                                           filter.end_time, filter.deleted}));
   std::vector<v1::Total> totals;
   for (const Row& row : rows) {
     v1::Total& total = totals.emplace_back();

@@ -25,12 +25,15 @@ struct Filter {
   std::string search_key;
   std::optional<absl::Time> start_time;
   std::optional<absl::Time> end_time;
+  bool deleted = false;
 };
 
 struct Page {
   std::vector<v1::Payment> payments;
   // Where the next page starts, if there is one.
   std::optional<rpc::PageKey> next;
+  // On the first page: of all matches, at the same instant.
+  std::vector<v1::Total> totals;
 };
 
 // One owner's payments, on one connection. No query can reach another owner's: they are NOT_FOUND.
@@ -57,9 +60,13 @@ class PaymentStore {
 
   absl::StatusOr<Page> List(const Filter& filter, const std::optional<rpc::PageKey>& after,
                             int size);
-  absl::StatusOr<std::vector<v1::Total>> Totals(const Filter& filter);
 
  private:
+  absl::StatusOr<v1::Payment> Lock(const std::string& id);
+  absl::StatusOr<Page> ReadPage(const Filter& filter, const std::optional<rpc::PageKey>& after,
+                                int size);
+  absl::StatusOr<std::vector<v1::Total>> Totals(const Filter& filter);
+
   postgres::Connection& connection_;
   auth::Owner owner_;
 };

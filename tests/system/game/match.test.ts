@@ -152,6 +152,22 @@ describe("between friends", () => {
     expect(await bob.gameIds()).toEqual([one.id, id]);
     expect((await failure(eve.join(one.id))).code).toBe("FailedPrecondition");
   });
+
+  test("who deletes a rematch gets a live one, and cannot fill the other's list so", async () => {
+    const { ada, bob } = threePeople();
+    const id = await beginMatch(ada, bob);
+    await ada.play(id, RESIGN);
+    const takenUp = await ada.rematch(id);
+    await bob.play(takenUp.id, place());
+    let rematch = takenUp;
+    for (let round = 0; round < 3; round++) {
+      await ada.delete(rematch.id);
+      rematch = await ada.rematch(id);
+      expect(matchOf(rematch)).toMatchObject({ phase: Match_Phase.PLACING, yourSeat: Seat.FIRST });
+    }
+    expect((await bob.rematch(id)).id).toBe(rematch.id);
+    expect(await bob.gameIds()).toEqual([rematch.id, takenUp.id, id]);
+  });
 });
 
 describe("against the computer", () => {

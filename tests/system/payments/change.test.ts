@@ -164,3 +164,18 @@ describe("WatchPayments", () => {
     expect(connections.length).toBeLessThan(25);
   });
 });
+
+test("racing deletes and undeletes each answer with the state that they asked for", async () => {
+  const { client, pay } = await newPayer(stack);
+  const paymentId = (await pay()).id;
+  const racer = async (_: unknown, index: number) => {
+    const deleting = index % 2 === 0;
+    for (let round = 0; round < 40; round++) {
+      const { payment } = await client[deleting ? "deletePayment" : "undeletePayment"]({
+        paymentId,
+      });
+      expect(payment?.deleteTime !== undefined).toBe(deleting);
+    }
+  };
+  await Promise.all(Array.from({ length: 6 }, racer));
+});

@@ -130,3 +130,32 @@ describe("totals", () => {
     expect(await totals("nothing")).toEqual([]);
   });
 });
+
+test("a first page's totals are the sum of its rows, while others add to them", async () => {
+  const { client, pay } = await newPayer(stack);
+  let paying = true;
+  const payers = times(4, async () => {
+    for (let count = 0; count < 50; count++) await pay({ amount: "1" });
+  }).finally(() => (paying = false));
+  const keepsPaying = () => paying;
+  while (keepsPaying()) {
+    const { payments, totals } = await client.listPayments({ pageSize: 1000 });
+    expect(Number(totals[0]?.amount ?? 0)).toBe(payments.length);
+  }
+  await payers;
+});
+
+test("deleted_only lists and adds up the deleted payments alone, page by page", async () => {
+  const { client, pay } = await newPayer(stack);
+  const [first, kept, last] = [await pay({ name: "Tea" }), await pay(), await pay()];
+  for (const { id } of [last, first]) await client.deletePayment({ paymentId: id });
+  const ids = async (filter: object) => (await allPayments(client, filter)).map(({ id }) => id);
+  expect(await ids({ deletedOnly: true, pageSize: 1 })).toEqual([last.id, first.id]);
+  expect(await ids({ deletedOnly: true, query: "tea" })).toEqual([first.id]);
+  expect(await ids({})).toEqual([kept.id]);
+
+  const { totals, nextPageToken } = await client.listPayments({ deletedOnly: true, pageSize: 1 });
+  expect(totals).toMatchObject([{ amount: "25.00" }]);
+  const other = await failure(client.listPayments({ pageToken: nextPageToken }));
+  expect(other.message).toContain("page_token");
+});
