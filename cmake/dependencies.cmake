@@ -15,7 +15,7 @@ find_package(cpp-jwt CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 pkg_check_modules(regex REQUIRED IMPORTED_TARGET re2)
-pkg_check_modules(pqxx REQUIRED IMPORTED_TARGET libpqxx libpq)
+pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq)
 
 if(BUILD_TESTING)
   find_package(GTest CONFIG REQUIRED)

@@ -22,7 +22,7 @@ constexpr ProgramInfo kInfo = {
   GRIDWORKS_TOKEN_KEYS     The keys that sign tokens and cookies; required
   GRIDWORKS_DATABASE_URL   PostgreSQL; required
   GRIDWORKS_DATABASE_POOL_SIZE
-                           Connections to it (8)
+                           Connections to it (4)
   GRIDWORKS_GRID_ADDR, GRIDWORKS_GAME_ADDR, GRIDWORKS_PAYMENTS_ADDR
                            The services (127.0.0.1:8081, :8082 and :8083)
   GRIDWORKS_GRID_RELAY     Carry grid streams over a few shared ones (on)
@@ -67,7 +67,7 @@ absl::Status Run(const Settings& settings) {
   SocketAuth socket_auth(loop, auth_options, sign_ins);
   AuthRoutes auth_routes(loop, auth_options, sign_ins, socket_auth);
 
-  http::Server server(loop);
+  http::Server server(loop, [&] { return database.ready(); });
   Site site(loop, std::move(site_options), auth_options, server, auth_routes, socket_auth, bridge,
             metrics);
   RETURN_IF_ERROR(server.Listen(options));

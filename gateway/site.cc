@@ -204,8 +204,9 @@ Task<Response> Site::Config(const Request& /*request*/) {
 
 Task<Response> Site::Alive(const Request& /*request*/) { co_return Response::Text(200, "ok"); }
 
-// Readiness ignores the database and the services: with them down there is still a page to serve.
+// Once started it ignores the database and the services: with them down there is still a page.
 Task<Response> Site::Ready(const Request& /*request*/) {
+  if (!server_.has_started()) co_return Response::Text(503, "starting; the log has the reason");
   co_return server_.ready() ? Response::Text(200, "ok") : Response::Text(503, "draining");
 }
 

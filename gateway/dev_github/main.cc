@@ -34,7 +34,7 @@ absl::Status Run(const Settings& settings) {
 
   MainLoop loop;
   StandIn stand_in(loop);
-  http::Server server(loop);
+  http::Server server(loop, /*has_started=*/[] { return true; });
   RETURN_IF_ERROR(server.Listen(options));
   server.Run(std::bind_front(Answer, &stand_in));
   return absl::OkStatus();

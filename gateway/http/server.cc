@@ -112,7 +112,8 @@ class Server::Listener {
   bool ready_ = true;
 };
 
-Server::Server(MainLoop& loop) : listener_(std::make_unique<Listener>(loop)) {}
+Server::Server(MainLoop& loop, std::function<bool()> has_started)
+    : listener_(std::make_unique<Listener>(loop)), has_started_(std::move(has_started)) {}
 
 Server::~Server() = default;
 

@@ -16,7 +16,7 @@ class Server {
  public:
   using Handler = std::function<Task<Response>(Request)>;
 
-  explicit Server(MainLoop& loop);
+  Server(MainLoop& loop, std::function<bool()> has_started);
   ~Server();
 
   absl::Status Listen(const ServerOptions& options);
@@ -27,11 +27,13 @@ class Server {
   // in hand are answered, websockets are asked to finish; and this returns once all are closed.
   void Run(Handler handler);
 
+  bool has_started() const { return has_started_(); }
   bool ready() const;
 
  private:
   class Listener;
   std::unique_ptr<Listener> listener_;
+  std::function<bool()> has_started_;
 };
 
 }  // namespace gridworks::http

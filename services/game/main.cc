@@ -14,7 +14,7 @@ constexpr ProgramInfo kInfo = {
   GRIDWORKS_PORT           The gRPC port (8082)
   GRIDWORKS_TOKEN_KEYS     The keys that verify bearer tokens; required
   GRIDWORKS_DATABASE_URL   The PostgreSQL database; required
-  GRIDWORKS_DATABASE_POOL_SIZE  Connections for queries (8)
+  GRIDWORKS_DATABASE_POOL_SIZE  Connections for queries (4)
 )"};
 
 absl::Status Run(const Settings& settings) {
@@ -28,7 +28,8 @@ absl::Status Run(const Settings& settings) {
   Sweeper sweeper(loop, database);
   Watches watches(loop, database, metrics);
   GameService service(database, watches, std::move(token_keys));
-  return rpc::Serve(settings, /*default_port=*/8082, loop, metrics, service.Routes());
+  return rpc::Serve(settings, /*default_port=*/8082, loop, metrics, service.Routes(),
+                    [&] { return database.ready(); });
 }
 
 }  // namespace

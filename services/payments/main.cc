@@ -15,7 +15,7 @@ constexpr ProgramInfo kInfo = {
   GRIDWORKS_TOKEN_KEYS     The keys that sign bearer tokens; required
   GRIDWORKS_DATABASE_URL   PostgreSQL; required
   GRIDWORKS_DATABASE_POOL_SIZE
-                           Connections to it (8)
+                           Connections to it (4)
   GRIDWORKS_GRID_ADDR      The grid service, which checks seals (127.0.0.1:8081)
 )"};
 
@@ -29,7 +29,8 @@ absl::Status Run(const Settings& settings) {
   postgres::Database database(loop, metrics, std::move(database_options),
                               {.name = "payments", .migrations = Migrations()});
   PaymentService service(database, *grid, std::move(token_keys), metrics);
-  return rpc::Serve(settings, /*default_port=*/8083, loop, metrics, service.Routes());
+  return rpc::Serve(settings, /*default_port=*/8083, loop, metrics, service.Routes(),
+                    [&] { return database.ready(); });
 }
 
 }  // namespace

@@ -93,7 +93,7 @@ describe("./dev", () => {
     writeFileSync(release, "ID=fedora\nVERSION_ID=42\n");
     const { code, stdout, stderr } = await run(dev, ["up"], { env: { OS_RELEASE_FILE: release } });
     expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
-    expect(stderr).toMatch(/this is fedora 42.*docker compose.*libpqxx/s);
+    expect(stderr).toMatch(/this is fedora 42.*docker compose.*libpq/s);
   });
 
   test.for([

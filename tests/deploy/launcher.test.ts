@@ -4,7 +4,6 @@ import {
   cpSync,
   existsSync,
   readdirSync,
-  readFileSync,
   statSync,
   truncateSync,
   writeFileSync,
@@ -16,7 +15,8 @@ import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 
 import { Child, output, run } from "../support/child.ts";
-import { BIN, ROOT } from "../support/paths.ts";
+import { followManual } from "../support/manual.ts";
+import { BIN } from "../support/paths.ts";
 import { isListening } from "../support/ports.ts";
 import { Postgres, POSTGRES_BIN } from "../support/postgres.ts";
 import { Visitor } from "../support/visitor.ts";
@@ -27,9 +27,6 @@ import { isRunning, Site } from "./site.ts";
 const PROCESSES = ["postgres", "grid", "game", "payments", "dev-github", "gateway"];
 const tool = (name: string) => path.join(POSTGRES_BIN, name);
 const config = async (site: Site) => (await fetch(`${site.url}/config.json`)).json();
-const RESTORE = /^pg_restore .*\n.*/m.exec(
-  readFileSync(path.join(ROOT, "docs/operations.md"), "utf8"),
-)![0];
 
 describe("gridworks up", () => {
   test("runs everything, stops on Ctrl-C, and keeps data and keys for the next start", async () => {
@@ -181,12 +178,12 @@ describe("gridworks up", () => {
 
     await doMainJob(site.url, "Ada");
     await output("psql", ["-c", "CREATE TABLE auth.of_a_later_release ()", url], options);
-    await output("sh", ["-c", RESTORE], options);
+    expect(await followManual("Restore", url, site.home)).toMatchObject({ code: 0 });
     expect(await listPaymentIds(site.url, await site.token("Ada"))).toEqual([saved]);
 
     const dump = path.join(site.home, "backup.dump");
     truncateSync(dump, statSync(dump).size - 100);
-    expect((await run("sh", ["-c", RESTORE], options)).stderr).toContain("end of file");
+    expect((await followManual("Restore", url, site.home)).stderr).toContain("end of file");
     expect(await listPaymentIds(site.url, await site.token("Ada"))).toEqual([saved]);
   });
 
@@ -228,6 +225,31 @@ describe("gridworks up", () => {
     expect(readdirSync(site.data).sort()).toEqual(["keys.env", "logs", "run"]);
     expect(existsSync(path.join(site.home, "ran"))).toBe(false);
     expect(launcher.stdout).not.toContain("pg_dump");
+  });
+
+  test("says why it waits for a database, and serves the page meanwhile", async () => {
+    const site = await Site.create();
+    const postgres = await Postgres.start();
+    onTestFinished(() => postgres.close());
+    await postgres.asSuperuser("ALTER ROLE gridworks NOLOGIN");
+    site.env = { ...site.env, GRIDWORKS_DATABASE_URL: postgres.url };
+    const launcher = site.spawn();
+    await until("the reason", () => /gateway is not ready: .*to log in/.test(launcher.stderr));
+    expect((await until("the page", () => fetch(site.url))).status).toBe(200);
+    expect(launcher.stdout).toBe("");
+
+    await postgres.asSuperuser("ALTER ROLE gridworks LOGIN");
+    await until("the announcement", () => launcher.stdout.includes("is running"));
+    await doMainJob(site.url, "Ada");
+  });
+
+  test("names an unencoded password as the fault, and shows no part of it", async () => {
+    const site = await Site.create();
+    const GRIDWORKS_DATABASE_URL = "postgres://me:Sec/ret99@127.0.0.1/db";
+    const { code, stdout, stderr } = await site.run(["up"], { GRIDWORKS_DATABASE_URL });
+    expect([code, stdout]).toEqual([2, ""]);
+    expect(stderr).toMatch(/GRIDWORKS_DATABASE_URL .* in its password/);
+    expect(stderr + site.read("logs/game.log")).not.toMatch(/Sec|ret99/);
   });
 
   test.for([0, 3, 4, 11])("names a busy port at +%i, and the setting", async (offset) => {

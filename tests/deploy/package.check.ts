@@ -16,7 +16,7 @@ test("the .deb names what it needs, and runs wherever it is unpacked", async () 
   await output("cpack", ["--config", path.join(BIN, "../CPackConfig.cmake"), "-B", packages]);
   const [deb] = globSync(`${packages}/*.deb`);
   const depends = await output("dpkg-deb", ["--field", deb, "Depends"]);
-  for (const name of ["postgresql", "libgrpc++", "libpqxx"]) expect(depends).toContain(name);
+  for (const name of ["postgresql", "libgrpc++", "libpq5"]) expect(depends).toContain(name);
   expect(depends).not.toContain("-dev");
 
   const site = await Site.create();

@@ -165,17 +165,17 @@ export class Stack implements AsyncDisposable {
 }
 
 async function usesDatabase(program: Program): Promise<unknown> {
+  if (!DATABASE_USERS.includes(program.name)) return true;
+  if (!(await program.metric("gridworks_database_ready"))) return false;
   const token = mintToken(undefined, { key: program.settings.TOKEN_KEYS?.split(",")[0] ?? "" });
   switch (program.name) {
     case "game":
       return gameClient(program, token).listGames({});
     case "payments":
       return paymentsClient(program, token).listPayments({});
-    case "gateway": {
+    default: {
       const cookie = `gridworks_session=${randomBytes(32).toString("base64url")}`;
       return (await fetch(`${program.url}/auth/me`, { headers: { cookie } })).ok;
     }
-    default:
-      return true;
   }
 }

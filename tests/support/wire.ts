@@ -61,9 +61,10 @@ export function rawCall(program: Program, method: string, requests: Uint8Array[]
   };
 }
 
-/** What grpc.health.v1.Health says of the whole server. */
-export async function health(program: Program): Promise<string | undefined> {
-  using call = rawCall(program, "grpc.health.v1.Health/Check", [new Uint8Array()]);
+/** What grpc.health.v1.Health says of the whole server, or of one service. */
+export async function health(program: Program, service = ""): Promise<string | undefined> {
+  const request = new BinaryWriter().tag(1, WireType.LengthDelimited).string(service).finish();
+  using call = rawCall(program, "grpc.health.v1.Health/Check", [request]);
   const reply = await call.replies.next();
   return ["UNKNOWN", "SERVING", "NOT_SERVING"][reply[1] ?? 0];
 }

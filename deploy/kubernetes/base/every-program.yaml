@@ -1,5 +1,5 @@
-# Patched into each program's Deployment. The probes do not depend on the database, so an outage
-# neither restarts a pod nor takes one out of service.
+# Patched into each program's Deployment. A pod is not ready until it has migrated, which stops a bad
+# rollout. After that, an outage of the database neither restarts it nor takes it out of service.
 apiVersion: apps/v1
 kind: Deployment
 metadata:

@@ -23,7 +23,7 @@ spec:
           readinessProbe:
             grpc: { port: 8082 }
           livenessProbe:
-            grpc: { port: 8082 }
+            grpc: { port: 8082, service: liveness }
           resources:
             requests: { cpu: 100m, memory: 64Mi }
             limits: { cpu: "2", memory: 1Gi } # Half of it is for gRPC's buffers.

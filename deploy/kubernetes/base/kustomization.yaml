@@ -17,5 +17,3 @@ configMapGenerator:
     literals:
       # Time for the ingress and the callers to learn that a pod is leaving, before it closes.
       - GRIDWORKS_DRAIN_DELAY=5s
-      # So that all the pods that autoscaling may add fit PostgreSQL's default of 100 connections.
-      - GRIDWORKS_DATABASE_POOL_SIZE=4

@@ -25,7 +25,7 @@ spec:
           readinessProbe:
             grpc: { port: 8083 }
           livenessProbe:
-            grpc: { port: 8083 }
+            grpc: { port: 8083, service: liveness }
           resources:
             requests: { cpu: 100m, memory: 64Mi }
             limits: { cpu: "2", memory: 1Gi } # Half of it is for gRPC's buffers.

@@ -10,8 +10,11 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <iostream>
+#include <nlohmann/json.hpp>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
@@ -129,6 +132,12 @@ void Child::ReadOutput() {
 void Child::LogLine() {
   if (line_.empty()) return;
   log_->info(line_);
+  if (absl::StrContains(line_, R"("message":"not ready")")) {
+    const auto entry = nlohmann::json::parse(line_, nullptr, /*allow_exceptions=*/false);
+    if (entry.contains("cause")) {
+      std::cerr << command_.name << " is not ready: " << entry.value("cause", "") << "\n";
+    }
+  }
   if (last_lines_.size() == kLinesToShow) last_lines_.pop_front();
   last_lines_.push_back(std::exchange(line_, {}));
 }

@@ -39,7 +39,8 @@ struct Command {
   int orphan_signal = SIGKILL;  // What the kernel sends it if the launcher is killed.
 };
 
-// A command that can be run again and again, with its output in a log file of bounded size.
+// A command that can be run again and again, with its output in a log file of bounded size. Where a
+// program logs why it is not ready, that is shown too.
 class Child {
  public:
   Child(Command command, const std::filesystem::path& log_directory);

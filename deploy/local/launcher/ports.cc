@@ -3,9 +3,12 @@
 #include <netdb.h>
 #include <sys/socket.h>
 
+#include <boost/asio/ip/tcp.hpp>
 #include <cerrno>
+#include <iterator>
 #include <memory>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "deploy/local/launcher/descriptor.h"
 #include "services/platform/base/settings.h"
@@ -44,6 +47,16 @@ absl::Status CheckPortIsFree(const std::string& host, int port, absl::string_vie
 }
 
 bool IsListening(const std::string& host, int port) { return Try(connect, host, port) == 0; }
+
+bool HasStarted(const std::string& host, int metrics_port) {
+  boost::asio::ip::tcp::iostream server;
+  server.expires_after(std::chrono::seconds(1));
+  server.connect(host, std::to_string(metrics_port));
+  server << "GET /metrics HTTP/1.0\r\n\r\n" << std::flush;
+  const std::string answer(std::istreambuf_iterator<char>(server), {});
+  return absl::StrContains(answer, "\ngridworks_") &&
+         !absl::StrContains(answer, "\ngridworks_database_ready 0");
+}
 
 std::string ReachableHost(const std::string& host) {
   return host == "0.0.0.0" || host == "::" ? "127.0.0.1" : host;

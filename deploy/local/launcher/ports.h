@@ -12,6 +12,9 @@ absl::Status CheckPortIsFree(const std::string& host, int port, absl::string_vie
 
 bool IsListening(const std::string& host, int port);
 
+// Whether a program's metrics can be read, and do not say that it still waits for its database.
+bool HasStarted(const std::string& host, int metrics_port);
+
 // The address at which this machine reaches a server that listens on `host`.
 std::string ReachableHost(const std::string& host);
 

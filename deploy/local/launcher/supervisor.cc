@@ -81,6 +81,11 @@ absl::Status Supervisor::Start(Command command, absl::FunctionRef<bool(pid_t)> i
   return absl::OkStatus();
 }
 
+absl::Status Supervisor::WatchUntil(absl::FunctionRef<bool()> is_over) {
+  while (!is_over()) RETURN_IF_ERROR(Step(/*hurry=*/true));
+  return absl::OkStatus();
+}
+
 absl::Status Supervisor::Watch() {
   while (true) {
     RETURN_IF_ERROR(Step(std::ranges::any_of(

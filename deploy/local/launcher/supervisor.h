@@ -27,6 +27,9 @@ class Supervisor {
   // Starts a server and waits until it is ready. From then on it is restarted whenever it ends.
   absl::Status Start(Command command, absl::FunctionRef<bool(pid_t)> is_ready);
 
+  // Keeps the servers running for as long as it takes `is_over` to hold.
+  absl::Status WatchUntil(absl::FunctionRef<bool()> is_over);
+
   // Returns only on a signal, or when a restarted program refuses its settings.
   absl::Status Watch();
 

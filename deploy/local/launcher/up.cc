@@ -137,6 +137,12 @@ absl::Status Serve(const Settings& settings, const DataDirectory& data,
   for (const Program& program : programs) {
     RETURN_IF_ERROR(StartProgram(supervisor, program, environment));
   }
+  if (!database) std::cerr << "Waiting for the database...\n";
+  for (const Program& program : programs) {
+    if (!program.metrics_port) continue;
+    RETURN_IF_ERROR(supervisor.WatchUntil(
+        [&] { return HasStarted(ReachableHost(program.host), *program.metrics_port); }));
+  }
   Announce(Settings(environment), data, programs.front(), database);
   return supervisor.Watch();
 }

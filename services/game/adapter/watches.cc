@@ -39,16 +39,16 @@ Watches::Watches(EventLoop& loop, postgres::Database& database, Metrics& metrics
     : loop_(loop),
       database_(database),
       watched_games_(metrics.Gauge("watched_games", "Games with an open WatchGame call")) {
-  database.Listen(
-      std::string(kChangesChannel),
-      /*on_notification=*/
-      [this](const std::string& game_id) {
-        if (const auto feed = feeds_.find(game_id); feed != feeds_.end()) feed->second->Refresh();
-      },
-      /*on_subscribed=*/
-      [this] {
-        for (const auto& [game_id, feed] : feeds_) feed->Refresh();
-      });
+  database.Listen({std::string(kChangesChannel),
+                   /*on_notification=*/
+                   [this](const std::string& game_id) {
+                     if (const auto feed = feeds_.find(game_id); feed != feeds_.end())
+                       feed->second->Refresh();
+                   },
+                   /*on_subscribed=*/
+                   [this] {
+                     for (const auto& [game_id, feed] : feeds_) feed->Refresh();
+                   }});
 }
 
 std::unique_ptr<rpc::Handler> Watches::Open(const std::string& game_id, const auth::Owner& viewer,

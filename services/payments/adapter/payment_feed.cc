@@ -35,9 +35,9 @@ class PaymentFeed::Watcher final : public rpc::Handler {
 
 PaymentFeed::PaymentFeed(postgres::Database& database, Metrics& metrics)
     : database_(database), watchers_(metrics.Gauge("watchers", "Open watch streams.")) {
-  database_.Listen(kChangeChannel, std::bind_front(&PaymentFeed::OnChange, this), [this] {
-    for (const auto& [owner, audience] : audiences_) audience.Send();
-  });
+  database_.Listen({kChangeChannel, std::bind_front(&PaymentFeed::OnChange, this), [this] {
+                      for (const auto& [owner, audience] : audiences_) audience.Send();
+                    }});
 }
 
 std::unique_ptr<rpc::Handler> PaymentFeed::Watch(const auth::Owner& owner,

@@ -78,8 +78,8 @@ void ClientCall::OnWriteDone(bool ok) {
 
 void ClientCall::OnDone(const grpc::Status& status) {
   const std::function<void()> on_done = std::move(on_done_);
-  // No observer hears of its own cancellation, so this one is the server's: gRPC cancels the calls
-  // that reach it just as it stops.
+  // No observer hears of its own cancellation, so this one is the server's: a replica of an earlier
+  // release cancels the calls that reach it just as it stops.
   const absl::Status outcome =
       status.error_code() == grpc::StatusCode::CANCELLED
           ? absl::UnavailableError("the service dropped the call; try again")

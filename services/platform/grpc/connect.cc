@@ -19,6 +19,8 @@ namespace {
 // A full page of payments with the longest names, and room to spare.
 constexpr int kMaxResponseBytes = 16 << 20;
 
+constexpr std::chrono::seconds kCheckPeriod{1};
+
 // The owner's grip on a ClientCall, which gRPC may go on using after the owner has let go.
 class GrpcCall final : public Call {
  public:
@@ -34,9 +36,9 @@ class GrpcCall final : public Call {
 
 class GrpcChannel final : public Channel {
  public:
-  GrpcChannel(EventLoop& loop, const std::shared_ptr<grpc::Channel>& channel)
-      : loop_(loop), stub_(channel) {
-    channel->GetState(/*try_to_connect=*/true);
+  GrpcChannel(EventLoop& loop, std::function<std::shared_ptr<grpc::Channel>()> dial)
+      : loop_(loop), dial_(std::move(dial)), channel_(dial_()), check_(loop, [this] { Check(); }) {
+    Check();
   }
 
   // Waits for gRPC to finish with the cancelled calls, which would otherwise post to a dead loop.
@@ -48,11 +50,27 @@ class GrpcChannel final : public Channel {
   std::unique_ptr<Call> Start(const CallOptions& options, CallObserver& observer) override {
     Count(+1);
     auto call = std::make_shared<ClientCall>(loop_, observer, [this] { Count(-1); });
-    call->Start(stub_, options);
+    grpc::GenericStub stub(channel_);
+    call->Start(stub, options);
     return std::make_unique<GrpcCall>(std::move(call));
   }
 
  private:
+  // While a name does not resolve, gRPC waits longer and longer to look it up again, up to two
+  // minutes, and has no option for that. A new channel looks at once. So while ours is failing a
+  // spare is dialled again and again, and the first that connects takes over.
+  void Check() {
+    check_.SetAfter(kCheckPeriod);
+    if (channel_->GetState(/*try_to_connect=*/true) != GRPC_CHANNEL_TRANSIENT_FAILURE) {
+      spare_ = nullptr;
+    } else if (spare_ == nullptr || spare_->GetState(true) == GRPC_CHANNEL_TRANSIENT_FAILURE) {
+      spare_ = dial_();
+      spare_->GetState(/*try_to_connect=*/true);
+    } else if (spare_->GetState(true) == GRPC_CHANNEL_READY) {
+      channel_ = std::move(spare_);
+    }
+  }
+
   void Count(int change) {
     const std::scoped_lock lock(mutex_);
     calls_ += change;
@@ -60,7 +78,10 @@ class GrpcChannel final : public Channel {
   }
 
   EventLoop& loop_;
-  grpc::GenericStub stub_;
+  std::function<std::shared_ptr<grpc::Channel>()> dial_;
+  std::shared_ptr<grpc::Channel> channel_;
+  std::shared_ptr<grpc::Channel> spare_;
+  Timer check_;
   std::mutex mutex_;
   std::condition_variable idle_;
   int calls_ = 0;
@@ -98,8 +119,8 @@ absl::StatusOr<std::unique_ptr<Channel>> Connect(EventLoop& loop, const Settings
   PrepareLibraries();
   const auto credentials = tls ? grpc::SslCredentials({.pem_root_certs = tls->authority})
                                : grpc::InsecureChannelCredentials();
-  return std::make_unique<GrpcChannel>(loop,
-                                       grpc::CreateCustomChannel(target, credentials, Arguments()));
+  return std::make_unique<GrpcChannel>(
+      loop, [=] { return grpc::CreateCustomChannel(target, credentials, Arguments()); });
 }
 
 }  // namespace gridworks::rpc

@@ -1,5 +1,6 @@
 #include "services/platform/grpc/serve.h"
 
+#include <grpc/grpc.h>
 #include <grpc/health/v1/health.pb.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
@@ -10,6 +11,7 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <thread>
@@ -36,6 +38,9 @@ constexpr int kMaxConnectionAgeMs = 60'000;
 
 // Longer than a database job may take, so that unary calls finish.
 constexpr std::chrono::seconds kShutdownGrace{8};
+constexpr std::chrono::seconds kStreamGrace{1};
+
+constexpr std::chrono::milliseconds kPollPeriod{20};
 
 // One of the router's services, registered in the way that a generated class registers itself.
 class RoutedService final : public grpc::Service {
@@ -87,18 +92,13 @@ std::unique_ptr<grpc::Server> Start(const ServerOptions& options, const std::opt
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
   for (auto& [name, service] : services) builder.RegisterService(&service);
-  std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
-  if (server == nullptr) return nullptr;
-  for (const auto& [name, service] : services) {
-    server->GetHealthCheckService()->SetServingStatus(name, true);
-  }
-  return server;
+  return builder.BuildAndStart();
 }
 
 }  // namespace
 
 absl::Status Serve(const Settings& settings, int default_port, MainLoop& loop, Metrics& metrics,
-                   const Router& router) {
+                   const Router& router, std::function<bool()> has_started) {
   ASSIGN_OR_RETURN(const auto options, ServerOptions::FromSettings(settings, default_port));
   ASSIGN_OR_RETURN(const std::optional<Tls> tls, Tls::FromSettings(settings));
 
@@ -110,13 +110,39 @@ absl::Status Serve(const Settings& settings, int default_port, MainLoop& loop, M
   const std::unique_ptr<grpc::Server> server = Start(options, tls, services);
   if (server == nullptr) return CannotListen(options.host, options.port, "PORT");
 
-  // Shutdown() blocks until the calls are over, and they need the loop in order to end.
+  grpc::HealthCheckServiceInterface& health = *server->GetHealthCheckService();
+  Timer report_health(loop, [&] {
+    const bool started = has_started();
+    health.SetServingStatus("", started);
+    for (const auto& [name, service] : services) health.SetServingStatus(name, started);
+    if (!started) report_health.SetAfter(kPollPeriod);
+  });
+  health.SetServingStatus("", has_started());
+  health.SetServingStatus("liveness", true);
+  report_health.SetAfter({});
+
+  // Shutdown() would answer CANCELLED to the calls that are on their way, which tells a client not
+  // to try again. So it comes last, once the calls in hand are over and the connections are closed.
   std::jthread stopper;
+  Instant drain_time;
   Timer stop(loop, [&] {
-    state.draining = true;
-    for (const auto& [key, call] : state.calls) call->Drain();
+    if (!std::exchange(state.draining, true)) {
+      drain_time = loop.Now();
+      for (const auto& [key, call] : state.calls) call->Drain();
+    }
+    // A stream's status may be stuck behind a client that does not read.
+    const Instant::duration waited = loop.Now() - drain_time;
+    const auto in_hand = [&](const auto& entry) {
+      const ServerCall& call = *entry.second;
+      return call.was_started() && waited < (call.is_stream() ? kStreamGrace : kShutdownGrace);
+    };
+    if (std::ranges::any_of(state.calls, in_hand)) {
+      return stop.SetAfter(kPollPeriod);
+    }
+    // It blocks until gRPC is done with every call, and they need the loop in order to end.
     stopper = std::jthread([&] {
-      server->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
+      grpc_server_cancel_all_calls(server->c_server());
+      server->Shutdown(std::chrono::system_clock::now());
       loop.Post([&] { loop.Stop(); });
     });
   });
@@ -130,7 +156,7 @@ absl::Status Serve(const Settings& settings, int default_port, MainLoop& loop, M
   }
   loop.Run([&] {
     LogInfo("draining");
-    server->GetHealthCheckService()->Shutdown();
+    health.Shutdown();
     if (!state.draining) stop.SetAfter(options.drain_delay);
   });
   return status;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "absl/status/status.h"
 #include "services/platform/base/settings.h"
 #include "services/platform/loop/main_loop.h"
@@ -8,11 +10,13 @@
 
 namespace gridworks::rpc {
 
-// Serves `router` over gRPC, with reflection, health and metrics, and runs the loop.
+// Serves `router` over gRPC, with reflection, health and metrics, and runs the loop. Health is
+// NOT_SERVING until `has_started`, except under the name "liveness".
 //
 // SIGTERM or SIGINT drains: health turns to NOT_SERVING; after DRAIN_DELAY, streams end with
 // UNAVAILABLE so that their clients move; unary calls finish; and this returns.
-absl::Status Serve(const Settings& settings, int default_port, MainLoop& loop, Metrics& metrics,
-                   const Router& router);
+absl::Status Serve(
+    const Settings& settings, int default_port, MainLoop& loop, Metrics& metrics,
+    const Router& router, std::function<bool()> has_started = [] { return true; });
 
 }  // namespace gridworks::rpc

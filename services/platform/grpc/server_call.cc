@@ -36,6 +36,7 @@ void ServerCall::Begin() {
   server_.calls.emplace(this, self);
   server_.metrics.Opened();
   request_id_ = RequestId(Header(kRequestIdHeader));
+  if (server_.draining) return Finish(absl::UnavailableError("the server is stopping; try again"));
   if (server_.calls.size() > kMaxCalls) {
     return Finish(absl::ResourceExhaustedError("the server has too many calls open; try again"));
   }
@@ -47,7 +48,6 @@ void ServerCall::Begin() {
         absl::ToChronoMilliseconds(std::min((*token)->expire_time - now, kLongestStream)));
   }
   handler_ = route_.open({.request_id = request_id_, .token = *std::move(token)}, self);
-  if (server_.draining) Drain();
   Advance();
 }
 

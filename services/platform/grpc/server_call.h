@@ -46,6 +46,9 @@ class ServerCall final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::
   // Ends the call if it is a stream, which would otherwise keep a stopping server waiting.
   void Drain();
 
+  bool is_stream() const { return route_.method->server_streaming(); }
+  bool was_started() const { return handler_ != nullptr; }
+
  private:
   using Reactor = grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>;
 

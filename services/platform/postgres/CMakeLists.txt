@@ -1,4 +1,4 @@
 gridworks_library(platform_postgres
-  SOURCES connection.cc database.cc migrations.cc row.cc watched_connection.cc
+  SOURCES address.cc connection.cc database.cc listener.cc migrations.cc pool.cc row.cc
   PUBLIC platform_loop
-  PRIVATE PkgConfig::pqxx)
+  PRIVATE PkgConfig::libpq PkgConfig::regex)

@@ -3,40 +3,53 @@
 #include <chrono>
 #include <initializer_list>
 #include <memory>
+#include <stop_token>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "services/platform/postgres/address.h"
 #include "services/platform/postgres/row.h"
+
+struct pg_conn;
 
 namespace gridworks::postgres {
 
-// Where the database is, checked.
-class Address {
- public:
-  // A postgres:// URL, or libpq's "host=… dbname=…".
-  static absl::StatusOr<Address> Parse(const std::string& url);
+using Clock = std::chrono::steady_clock;
 
-  const std::string& conninfo() const { return conninfo_; }
+// For a job's wait and its queries together. Callers get 10 s, so they hear the real cause.
+inline constexpr std::chrono::seconds kJobDeadline{5};
 
- private:
-  std::string conninfo_;
+// SQL is written with a schema's usual name, as in "FROM game.players". Where that name is another
+// party's, the schema has a different one.
+struct SchemaName {
+  std::string usual;
+  std::string actual;
 };
 
-// One connection, which blocks its thread. libpqxx and its exceptions end here. An error is
+// One libpq connection, which blocks its thread. An error is
 //   UNAVAILABLE     if a later try may succeed. After a commit, the commit may have happened;
 //   ALREADY_EXISTS  if a unique constraint refused the write;
 //   INTERNAL        otherwise.
-// Its message is fit for a client; the cause goes to the log.
+// Its message is fit for a client, and CauseOf() has the server's.
 class Connection {
  public:
-  static absl::StatusOr<std::unique_ptr<Connection>> Open(const Address& address);
+  // Its first deadline is kJobDeadline away. `stop` cuts any wait for the server short.
+  static absl::StatusOr<std::unique_ptr<Connection>> Open(const Address& address,
+                                                          std::stop_token stop = {});
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
   ~Connection();
 
-  // The first query on a new connection: sets the formats and timeouts that the code relies on.
-  absl::Status SetUp();
+  // Queries fail from then on. The deadline is kept on this side, because no timeout of the
+  // server's or of TCP's holds against a frozen server whose kernel still answers.
+  void SetDeadline(Clock::time_point deadline) { deadline_ = deadline; }
+
+  // From now on, the usual name between a space and a dot stands for the actual one.
+  void UseSchema(SchemaName schema) { schema_ = std::move(schema); }
 
   // Runs one statement. Outside InTransaction() it commits by itself.
   absl::StatusOr<Rows> Query(absl::string_view sql, std::initializer_list<Param> params = {});
@@ -44,26 +57,44 @@ class Connection {
   // Runs statements that take no parameters, separated by semicolons.
   absl::Status Script(absl::string_view sql);
 
+  enum class Mode {
+    kReadWrite,
+    // Read only, and every query sees the database as the first one did.
+    kSnapshot,
+  };
+
   // Commits if `body` returns OK, and otherwise rolls back. Transactions do not nest.
-  absl::Status InTransaction(absl::FunctionRef<absl::Status()> body);
+  absl::Status InTransaction(absl::FunctionRef<absl::Status()> body, Mode mode = Mode::kReadWrite);
 
-  absl::Status Listen(const std::string& channel);
+  // `channel` is a plain identifier.
+  absl::Status Listen(absl::string_view channel);
 
-  // The payloads received on that channel; none if `timeout` passes first.
-  absl::StatusOr<std::vector<std::string>> AwaitNotifications(std::chrono::seconds timeout);
+  // The payloads received since the last call; none if `timeout` passes first.
+  absl::StatusOr<std::vector<std::string>> AwaitNotifications(Clock::duration timeout);
+
+  // The error after which the connection does no more work, if it has had one.
+  const absl::Status& failure() const { return failure_; }
 
   // Whether it is fit for more work: it has not failed, and the server has not hung up meanwhile.
   bool IsSound() const;
 
-  // Makes the running query, and all later ones, fail at once. Any thread may call it. This is the
-  // only timeout that holds against a frozen server, whose kernel still answers TCP.
-  void Sever() const;
-
  private:
-  struct Link;
-  explicit Connection(std::unique_ptr<Link> link);
+  Connection(pg_conn* link, std::stop_token stop) : link_(link), stop_(std::move(stop)) {}
 
-  std::unique_ptr<Link> link_;
+  std::string Localize(absl::string_view sql) const;
+  // Starts a command with `send`, and waits for its results.
+  absl::StatusOr<Rows> Execute(absl::FunctionRef<int()> send);
+  // Exchanges bytes with the server until `done`, or until the deadline.
+  absl::Status WaitUntil(absl::FunctionRef<bool()> done);
+  absl::Status Fail(absl::Status error, absl::string_view cause);
+
+  pg_conn* const link_;
+  const std::stop_token stop_;
+  Clock::time_point deadline_ = Clock::now() + kJobDeadline;
+  SchemaName schema_;
+  bool listening_ = false;
+  std::vector<std::string> notifications_;
+  absl::Status failure_;
 };
 
 // What a client is told while the database cannot be used.

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "services/platform/postgres/connection.h"
 
@@ -22,9 +22,12 @@ struct Schema {
   std::vector<Migration> migrations;
 };
 
-// Creates the schema, and applies the migrations that its table `migrations` does not list, each
-// in a transaction of its own. Replicas may do so at once. Migrations in the table that this
-// release does not know are a newer release's, and since they only add, they are no obstacle.
-absl::Status Migrate(Connection& connection, const Schema& schema);
+// Finds or creates the schema, and applies the migrations that its table `migrations` does not
+// list, each in a transaction of its own. Replicas may do so at once. Migrations in the table that
+// this release does not know are a newer release's, and since they only add, they are no obstacle.
+//
+// Where another party has a schema of that name, ours is called "gridworks_" and the name. The
+// result is the name in use, which `connection` has been told.
+absl::StatusOr<SchemaName> Migrate(Connection& connection, const Schema& schema);
 
 }  // namespace gridworks::postgres

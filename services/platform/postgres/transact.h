@@ -9,12 +9,14 @@ namespace gridworks::postgres {
 
 // Runs `body`, which returns a StatusOr, as one transaction that commits unless that is an error.
 template <typename Body>
-std::invoke_result_t<Body&> Transact(Connection& db, Body body) {
+std::invoke_result_t<Body&> Transact(Connection& db, Body body,
+                                     Connection::Mode mode = Connection::Mode::kReadWrite) {
   std::invoke_result_t<Body&> result;
-  RETURN_IF_ERROR(db.InTransaction([&] {
+  const auto run = [&] {
     result = body();
     return result.status();
-  }));
+  };
+  RETURN_IF_ERROR(db.InTransaction(run, mode));
   return result;
 }
 

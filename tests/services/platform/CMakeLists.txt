@@ -1,4 +1,4 @@
 gridworks_test(platform_test
   SOURCES auth/token_test.cc base/key_ring_test.cc base/settings_test.cc loop/event_loop_test.cc
-          rpc/fields_test.cc rpc/outbox_test.cc
-  LINK grid_proto platform_rpc OpenSSL::Crypto)
+          postgres/address_test.cc rpc/fields_test.cc rpc/outbox_test.cc
+  LINK grid_proto platform_postgres platform_rpc PkgConfig::libpq OpenSSL::Crypto)

@@ -38,7 +38,8 @@ describe.concurrent("migrations", () => {
 
   test("leave nothing half done when one fails, and go on once it can succeed", async () => {
     await using stack = await Stack.start({ programs: ["grid"], database: true });
-    await stack.postgres.query("CREATE SCHEMA payments; CREATE TABLE payments.payments ()");
+    await stack.postgres.query(`CREATE SCHEMA payments; COMMENT ON SCHEMA payments IS 'Gridworks';
+      CREATE TABLE payments.payments ()`);
     await stack.payments.start();
     await until("the complaint", () => stack.payments.output.includes("already exists"));
     const tables = "SELECT tablename FROM pg_tables WHERE schemaname = 'payments'";

@@ -1,9 +1,12 @@
+import http2 from "node:http2";
+
 import { describe, expect, test } from "vitest";
 
 import { BridgeSocket } from "../../support/bridge.ts";
 import { GridStream, newGrid } from "../../support/grids.ts";
 import { paymentsClient, statusOf } from "../../support/grpc.ts";
 import { newPayer, watchPayments } from "../../support/payments.ts";
+import { TcpProxy } from "../../support/proxy.ts";
 import { Stack } from "../../support/stack.ts";
 import { until } from "../../support/waiting.ts";
 import { health, rawConnection } from "../../support/wire.ts";
@@ -26,6 +29,43 @@ describe.concurrent("on SIGTERM", () => {
     expect((await direct.status()).code).toBe("Unavailable");
     expect((await relayed.status()).code).toBe("Unavailable");
     await stopped;
+  });
+
+  test("no call that is on its way is answered CANCELLED", async () => {
+    await using stack = await Stack.start({ programs: ["grid"] });
+    await using link = await TcpProxy.start(stack.grid.port);
+    link.delayMs = 50;
+    const session = http2.connect(link.url).on("error", () => undefined);
+    const answers: string[] = [];
+    const caller = setInterval(() => {
+      if (session.closed || session.destroyed) return;
+      const note = (headers: http2.IncomingHttpHeaders) => {
+        if (headers["grpc-status"]) answers.push(String(headers["grpc-status"]));
+      };
+      const stream = session.request({
+        ":method": "POST",
+        ":path": "/gridworks.grid.v1.GridService/GenerateGrid",
+        "content-type": "application/grpc",
+        te: "trailers",
+      });
+      stream.on("response", note).on("trailers", note);
+      stream
+        .on("error", () => undefined)
+        .resume()
+        .end(Buffer.alloc(5));
+      // Node uses the same code for a lost connection, which is UNAVAILABLE to a gRPC client.
+      stream.on("close", () => {
+        if (!session.destroyed && stream.rstCode === http2.constants.NGHTTP2_CANCEL)
+          answers.push("reset");
+      });
+    }, 2);
+    await until("answers", () => answers.length > 20);
+    await stack.grid.stop();
+    await until("the connection to end", () => session.destroyed);
+    clearInterval(caller);
+
+    const [OK, UNAVAILABLE] = ["0", "14"];
+    expect(answers.filter((code) => code !== OK && code !== UNAVAILABLE)).toEqual([]);
   });
 
   test("the gateway is first not ready, then closes its sockets with 1012", async () => {

@@ -1,0 +1,121 @@
+#include "services/platform/postgres/pool.h"
+
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "services/platform/base/cause.h"
+#include "services/platform/base/log.h"
+#include "services/platform/postgres/sleep.h"
+
+namespace gridworks::postgres {
+namespace {
+
+constexpr std::chrono::milliseconds kTidyPeriod{100};
+
+// Whether a server or a pooler was there to turn the connection down, as when it is full. libpq
+// gives no SQLSTATE for a failure to connect.
+bool WasRefused(const absl::Status& error) { return absl::StrContains(CauseOf(error), "FATAL"); }
+
+void LogFailure(const absl::Status& error) {
+  if (absl::IsInternal(error)) return LogError("query failed", {{"cause", CauseOf(error)}});
+  LogWarning("database unavailable", {{"cause", CauseOf(error)}});
+}
+
+}  // namespace
+
+Pool::Pool(const Address& address, int size, Metrics& metrics)
+    : address_(address),
+      open_gauge_(metrics.Gauge("database_connections", "Open connections in the pool.")),
+      busy_gauge_(metrics.Gauge("database_connections_busy", "Pool connections at work.")),
+      waiting_gauge_(metrics.Gauge("database_jobs_waiting", "Jobs waiting for a connection.")) {
+  for (int i = 0; i < size; ++i) {
+    threads_.emplace_back([this] { Work(stop_.get_token()); });
+  }
+  threads_.emplace_back([this] { Tidy(stop_.get_token()); });
+}
+
+Pool::~Pool() { stop_.request_stop(); }
+
+void Pool::Open(SchemaName schema) {
+  const Lock lock(mutex_);
+  schema_ = std::move(schema);
+  changed_.notify_all();
+}
+
+void Pool::Submit(Job job) {
+  Lock lock(mutex_);
+  if (jobs_.size() >= kMaxWaitingJobs) return job.done();
+  jobs_.push_back(std::move(job));
+  lock.unlock();
+  changed_.notify_one();
+}
+
+void Pool::Work(const std::stop_token& stop) {
+  Lock lock(mutex_);
+  const auto has_work = [this] { return !jobs_.empty() && (!idle_.empty() || ShouldConnect()); };
+  while (changed_.wait(lock, stop, has_work) && !stop.stop_requested()) {
+    idle_.empty() ? Connect(stop, lock) : RunNextJob(lock);
+  }
+}
+
+bool Pool::ShouldConnect() const {
+  return schema_ && connecting_ < jobs_.size() && Clock::now() >= next_attempt_;
+}
+
+void Pool::Connect(const std::stop_token& stop, Lock& lock) {
+  ++connecting_;
+  lock.unlock();
+  absl::StatusOr<std::unique_ptr<Connection>> opened = Connection::Open(address_, stop);
+  if (!opened.ok()) LogFailure(opened.status());
+  lock.lock();
+  --connecting_;
+  if (opened.ok()) {
+    (*opened)->UseSchema(*schema_);
+    idle_.push_back({*std::move(opened), Clock::now()});
+  } else if (busy_ + idle_.size() > 0 || WasRefused(opened.status())) {
+    next_attempt_ = Clock::now() + kRetryPeriod;
+  } else {
+    GiveUpOnJobsDueBy(Clock::time_point::max());
+  }
+}
+
+void Pool::RunNextJob(Lock& lock) {
+  GiveUpOnJobsDueBy(Clock::now());
+  if (jobs_.empty()) return;
+  std::unique_ptr<Connection> connection = std::move(idle_.back().connection);
+  idle_.pop_back();
+  if (!connection->IsSound()) return;
+  {
+    const Job job = std::move(jobs_.front());
+    jobs_.pop_front();
+    ++busy_;
+    lock.unlock();
+    connection->SetDeadline(job.deadline);
+    job.work(*connection);
+    if (!connection->failure().ok()) LogFailure(std::exchange(connection, nullptr)->failure());
+    job.done();
+  }
+  lock.lock();
+  --busy_;
+  if (connection != nullptr) idle_.push_back({std::move(connection), Clock::now()});
+}
+
+void Pool::GiveUpOnJobsDueBy(Clock::time_point time) {
+  for (; !jobs_.empty() && jobs_.front().deadline <= time; jobs_.pop_front()) jobs_.front().done();
+}
+
+void Pool::Tidy(const std::stop_token& stop) {
+  while (Sleep(stop, kTidyPeriod)) {
+    const Lock lock(mutex_);
+    const Clock::time_point now = Clock::now();
+    GiveUpOnJobsDueBy(now);
+    while (idle_.size() > 1 && now - idle_.front().since > kMaxIdle) idle_.pop_front();
+    // The time for another attempt to connect may have come.
+    if (!jobs_.empty()) changed_.notify_one();
+    open_gauge_.Set(static_cast<double>(busy_ + idle_.size()));
+    busy_gauge_.Set(static_cast<double>(busy_));
+    waiting_gauge_.Set(static_cast<double>(jobs_.size()));
+  }
+}
+
+}  // namespace gridworks::postgres

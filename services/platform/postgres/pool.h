@@ -1,0 +1,86 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <thread>
+#include <vector>
+
+#include "services/platform/loop/metrics.h"
+#include "services/platform/postgres/connection.h"
+
+namespace gridworks::postgres {
+
+// Runs jobs on a bounded number of threads and connections, oldest first. Thread-safe.
+//
+// A connection is opened for the queue, not for one job. So where the server refuses it, or a
+// pooler keeps it waiting, the jobs go on through those that are open.
+class Pool {
+ public:
+  // About what a pool can work off within kJobDeadline.
+  static constexpr size_t kMaxWaitingJobs = 4096;
+
+  // After this an unused connection closes, and leaves its place to another program. The last one
+  // stays, so that no other program's burst can lock this one out.
+  static constexpr std::chrono::seconds kMaxIdle{5};
+
+  struct Job {
+    // Left out if no connection can be had by the deadline.
+    std::function<void(Connection&)> work;
+    // Called in either case, on any thread, unless the pool is destroyed first.
+    std::function<void()> done;
+    Clock::time_point deadline = Clock::now() + kJobDeadline;
+  };
+
+  Pool(const Address& address, int size, Metrics& metrics);
+  ~Pool();
+
+  // Jobs wait until this says that their schema is ready.
+  void Open(SchemaName schema);
+
+  void Submit(Job job);
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  struct Idle {
+    std::unique_ptr<Connection> connection;
+    Clock::time_point since;
+  };
+
+  // Each of these is a thread.
+  void Work(const std::stop_token& stop);
+  void Tidy(const std::stop_token& stop);
+
+  // These are called with the mutex held. Those that take the lock release it while they block.
+  bool ShouldConnect() const;
+  void Connect(const std::stop_token& stop, Lock& lock);
+  void RunNextJob(Lock& lock);
+  void GiveUpOnJobsDueBy(Clock::time_point time);
+
+  const Address& address_;
+  prometheus::Gauge& open_gauge_;
+  prometheus::Gauge& busy_gauge_;
+  prometheus::Gauge& waiting_gauge_;
+
+  std::stop_source stop_;
+
+  // Guards all below it.
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::optional<SchemaName> schema_;
+  std::deque<Job> jobs_;
+  // The newest is used first, so that those which are not needed grow old.
+  std::deque<Idle> idle_;
+  size_t busy_ = 0;
+  size_t connecting_ = 0;
+  Clock::time_point next_attempt_;
+
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace gridworks::postgres
