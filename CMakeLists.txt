@@ -13,7 +13,7 @@ add_subdirectory(services/game)
 add_subdirectory(services/grid)
 add_subdirectory(services/payments)
 add_subdirectory(gateway)
-add_subdirectory(deploy/local/launcher)
+add_subdirectory(clients/cli)
 
 include(cmake/install.cmake)
 

@@ -33,6 +33,7 @@ describe("gridworks token", () => {
     expect(await subject("ada")).toMatch(/^user:127\.0\.0\.1:\d+$/);
     expect(await subject(" ADA ")).toBe(await subject("ada"));
     expect(await subject("grace")).not.toBe(await subject("ada"));
+    expect(await subject("keys")).toBe(await subject("Keys"));
   });
 
   test("names a real user at the configured GitHub, where a stand-in user never is", async () => {
@@ -80,9 +81,20 @@ describe("gridworks token", () => {
 
 test("gridworks answers --help and --version, and refuses what is not a command", async () => {
   const site = await Site.create();
-  expect((await site.run(["up", "--help"])).stdout).toContain("Usage: gridworks");
+  expect((await site.run(["up", "--help"])).stdout).toContain("gridworks up [OPTIONS]");
   expect((await site.run(["--version"])).stdout).toMatch(/^gridworks \d+\.\d+\.\d+\n$/);
   expect(await site.run(["start"])).toMatchObject({ code: 2, stdout: "" });
+});
+
+test.for([
+  ["up", "--development", "--ttl"],
+  ["token", "--ttl", "--development"],
+  ["keys", "fresh keys", "--ttl"],
+])("gridworks %s --help tells of %s, and not of %s", async ([command, own, other]) => {
+  const { code, stdout } = await (await Site.create()).run([command, "--help"]);
+  expect(code).toBe(0);
+  expect(stdout).toContain(own);
+  expect(stdout).not.toContain(other);
 });
 
 describe("./dev", () => {

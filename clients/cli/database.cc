@@ -1,26 +1,26 @@
-#include "deploy/local/launcher/database.h"
+#include "clients/cli/database.h"
 
 #include <pwd.h>
 #include <sys/file.h>
 #include <sys/un.h>
 
+#include <boost/url/encode.hpp>
+#include <boost/url/rfc/unreserved_chars.hpp>
 #include <cerrno>
 #include <cstdlib>
 #include <iostream>
 #include <utility>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
-#include "deploy/local/launcher/retry.h"
+#include "clients/cli/retry.h"
 #include "services/platform/base/file.h"
 #include "services/platform/base/status_macros.h"
 
-namespace gridworks::launcher {
+namespace gridworks::cli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -70,15 +70,6 @@ absl::Status AdmitOnlyThisUser(const fs::path& directory) {
   return ReplaceFile(directory / "pg_hba.conf", "local all gridworks peer map=launcher\n", 0644);
 }
 
-std::string PercentEncode(absl::string_view path) {
-  std::string encoded;
-  for (const char c : path) {
-    const bool plain = absl::ascii_isalnum(c) || absl::StrContains("/._-", c);
-    encoded += plain ? std::string(1, c) : absl::StrFormat("%%%02X", static_cast<unsigned char>(c));
-  }
-  return encoded;
-}
-
 }  // namespace
 
 absl::StatusOr<PrivateDatabase> PrivateDatabase::Open(const fs::path& directory) {
@@ -125,9 +116,9 @@ std::string PrivateDatabase::url() const {
   const std::string& path = path_.native();
   const bool usable = path.size() + kSocketName.size() < sizeof(sockaddr_un::sun_path) &&
                       !absl::StrContains(path, ',');
-  return absl::StrCat(
-      "postgresql://gridworks@:5432/postgres?host=",
-      usable ? PercentEncode(path) : absl::StrCat("/proc/", getpid(), "/fd/", directory_.number()));
+  return absl::StrCat("postgresql://gridworks@:5432/postgres?host=",
+                      usable ? boost::urls::encode(path, boost::urls::unreserved_chars + '/')
+                             : absl::StrCat("/proc/", getpid(), "/fd/", directory_.number()));
 }
 
 Command PrivateDatabase::Tool(const std::string& name, std::vector<std::string> arguments) const {
@@ -161,4 +152,4 @@ bool PrivateDatabase::IsReady(pid_t server) const {
   return absl::StartsWith(state, absl::StrCat(server, "\n")) && absl::StrContains(state, "\nready");
 }
 
-}  // namespace gridworks::launcher
+}  // namespace gridworks::cli

@@ -1,4 +1,4 @@
-#include "deploy/local/launcher/data_directory.h"
+#include "clients/cli/data_directory.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -10,12 +10,12 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "deploy/local/launcher/retry.h"
+#include "clients/cli/retry.h"
 #include "services/platform/base/file.h"
 #include "services/platform/base/status_macros.h"
 #include "services/platform/base/text.h"
 
-namespace gridworks::launcher {
+namespace gridworks::cli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -91,4 +91,4 @@ absl::Status ReplaceFile(const fs::path& path, absl::string_view content, mode_t
   return absl::ErrnoToStatus(cause, "cannot write " + path.string());
 }
 
-}  // namespace gridworks::launcher
+}  // namespace gridworks::cli

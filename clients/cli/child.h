@@ -1,24 +1,20 @@
 #pragma once
 
+#include <spdlog/logger.h>
 #include <sys/types.h>
 
 #include <csignal>
 #include <deque>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "deploy/local/launcher/descriptor.h"
+#include "clients/cli/descriptor.h"
 #include "services/platform/base/env_file.h"
 
-namespace spdlog {
-class logger;
-}  // namespace spdlog
-
-namespace gridworks::launcher {
+namespace gridworks::cli {
 
 struct Account {
   uid_t user;
@@ -43,7 +39,7 @@ struct Command {
 // program logs why it is not ready, that is shown too.
 class Child {
  public:
-  Child(Command command, const std::filesystem::path& log_directory);
+  Child(Command command, const std::filesystem::path& log_directory, bool show_log);
 
   // Starts the process in a session of its own, out of reach of the terminal's Ctrl-C.
   absl::Status Start();
@@ -68,7 +64,7 @@ class Child {
   void LogLine();
 
   Command command_;
-  std::shared_ptr<spdlog::logger> log_;
+  spdlog::logger log_;
   pid_t pid_ = 0;
   int wait_status_ = 0;
   Descriptor output_;
@@ -76,4 +72,4 @@ class Child {
   std::deque<std::string> last_lines_;
 };
 
-}  // namespace gridworks::launcher
+}  // namespace gridworks::cli

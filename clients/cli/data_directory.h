@@ -6,10 +6,10 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "deploy/local/launcher/descriptor.h"
+#include "clients/cli/descriptor.h"
 #include "services/platform/base/settings.h"
 
-namespace gridworks::launcher {
+namespace gridworks::cli {
 
 // Where the launcher keeps everything that is not part of the installation.
 struct DataDirectory {
@@ -39,4 +39,4 @@ absl::Status RenameDurably(const std::filesystem::path& from, const std::filesys
 absl::Status ReplaceFile(const std::filesystem::path& path, absl::string_view content,
                          mode_t mode = 0600);
 
-}  // namespace gridworks::launcher
+}  // namespace gridworks::cli

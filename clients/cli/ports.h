@@ -5,7 +5,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 
-namespace gridworks::launcher {
+namespace gridworks::cli {
 
 // Whether a server could listen there now. The error for a busy port names `setting` as the remedy.
 absl::Status CheckPortIsFree(const std::string& host, int port, absl::string_view setting);
@@ -18,4 +18,4 @@ bool HasStarted(const std::string& host, int metrics_port);
 // The address at which this machine reaches a server that listens on `host`.
 std::string ReachableHost(const std::string& host);
 
-}  // namespace gridworks::launcher
+}  // namespace gridworks::cli

@@ -1,4 +1,4 @@
-#include "deploy/local/launcher/up.h"
+#include "clients/cli/up.h"
 
 #include <sys/stat.h>
 
@@ -13,16 +13,16 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "deploy/local/launcher/database.h"
-#include "deploy/local/launcher/keys.h"
-#include "deploy/local/launcher/ports.h"
-#include "deploy/local/launcher/retry.h"
-#include "deploy/local/launcher/supervisor.h"
+#include "clients/cli/database.h"
+#include "clients/cli/keys.h"
+#include "clients/cli/ports.h"
+#include "clients/cli/retry.h"
+#include "clients/cli/supervisor.h"
 #include "services/platform/auth/stand_in.h"
 #include "services/platform/base/status_macros.h"
 #include "services/platform/base/web_address.h"
 
-namespace gridworks::launcher {
+namespace gridworks::cli {
 namespace {
 
 constexpr int kMetricsPortOffset = 10;
@@ -116,9 +116,9 @@ void Announce(const Settings& settings, const DataDirectory& data, const Program
 }
 
 absl::Status Serve(const Settings& settings, const DataDirectory& data,
-                   const std::vector<Program>& programs, bool development) {
+                   const std::vector<Program>& programs, UpOptions options) {
   Variables defaults = {
-      {"ENV", development ? "development" : "production"},
+      {"ENV", options.development ? "development" : "production"},
       {"PUBLIC_URL", absl::StrCat("http://127.0.0.1:", programs.back().port)},
   };
   for (const Program& service : std::span(programs).first(3)) {
@@ -132,7 +132,7 @@ absl::Status Serve(const Settings& settings, const DataDirectory& data,
   }
   const Variables environment = Environment(settings, defaults);
 
-  Supervisor supervisor(data);
+  Supervisor supervisor(data, options.show_logs);
   if (database) RETURN_IF_ERROR(database->Start(supervisor));
   for (const Program& program : programs) {
     RETURN_IF_ERROR(StartProgram(supervisor, program, environment));
@@ -140,7 +140,7 @@ absl::Status Serve(const Settings& settings, const DataDirectory& data,
   if (!database) std::cerr << "Waiting for the database...\n";
   for (const Program& program : programs) {
     if (!program.metrics_port) continue;
-    RETURN_IF_ERROR(supervisor.WatchUntil(
+    RETURN_IF_ERROR(supervisor.Watch(
         [&] { return HasStarted(ReachableHost(program.host), *program.metrics_port); }));
   }
   Announce(Settings(environment), data, programs.front(), database);
@@ -149,7 +149,7 @@ absl::Status Serve(const Settings& settings, const DataDirectory& data,
 
 }  // namespace
 
-absl::Status Up(const Settings& settings, bool development) {
+absl::Status Up(const Settings& settings, UpOptions options) {
   umask(077);
   ASSIGN_OR_RETURN(const std::vector<Program> programs, PlanPrograms(settings));
   ASSIGN_OR_RETURN(const DataDirectory data, DataDirectory::Locate(settings));
@@ -169,8 +169,8 @@ absl::Status Up(const Settings& settings, bool development) {
     RETURN_IF_ERROR(ReplaceFile(data.keys(), NewKeyLines()));
   }
   ASSIGN_OR_RETURN(const Settings with_keys, WithStoredKeys(settings, data));
-  const absl::Status status = Serve(with_keys, data, programs, development);
+  const absl::Status status = Serve(with_keys, data, programs, options);
   return absl::IsCancelled(status) ? absl::OkStatus() : status;
 }
 
-}  // namespace gridworks::launcher
+}  // namespace gridworks::cli

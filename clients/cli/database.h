@@ -5,11 +5,11 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "deploy/local/launcher/child.h"
-#include "deploy/local/launcher/descriptor.h"
-#include "deploy/local/launcher/supervisor.h"
+#include "clients/cli/child.h"
+#include "clients/cli/descriptor.h"
+#include "clients/cli/supervisor.h"
 
-namespace gridworks::launcher {
+namespace gridworks::cli {
 
 // A PostgreSQL cluster with no TCP port, whose socket admits only the user who runs the launcher.
 //
@@ -39,4 +39,4 @@ class PrivateDatabase {
   std::optional<Account> account_;
 };
 
-}  // namespace gridworks::launcher
+}  // namespace gridworks::cli

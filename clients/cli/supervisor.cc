@@ -1,4 +1,4 @@
-#include "deploy/local/launcher/supervisor.h"
+#include "clients/cli/supervisor.h"
 
 #include <poll.h>
 #include <sys/signalfd.h>
@@ -13,7 +13,7 @@
 #include "services/platform/base/program.h"
 #include "services/platform/base/status_macros.h"
 
-namespace gridworks::launcher {
+namespace gridworks::cli {
 namespace {
 
 // The wait before a restart doubles with each early end. A run of kLongestBackoff resets it.
@@ -36,7 +36,8 @@ absl::Status Failure(const Child& child) {
 
 }  // namespace
 
-Supervisor::Supervisor(DataDirectory data) : data_(std::move(data)) {
+Supervisor::Supervisor(DataDirectory data, bool show_logs)
+    : data_(std::move(data)), show_logs_(show_logs) {
   sigset_t signals;
   sigemptyset(&signals);
   for (const int signal : {SIGINT, SIGTERM, SIGCHLD}) sigaddset(&signals, signal);
@@ -60,14 +61,14 @@ Supervisor::~Supervisor() {
 }
 
 absl::Status Supervisor::Run(Command command) {
-  Entry& entry = entries_.emplace_back(Entry{Child(std::move(command), data_.logs())});
+  Entry& entry = entries_.emplace_back(Entry{Child(std::move(command), data_.logs(), show_logs_)});
   RETURN_IF_ERROR(Launch(entry));
   while (entry.child.is_running()) RETURN_IF_ERROR(Step(/*hurry=*/false));
   return entry.child.ExitedWith(0) ? absl::OkStatus() : Failure(entry.child);
 }
 
 absl::Status Supervisor::Start(Command command, absl::FunctionRef<bool(pid_t)> is_ready) {
-  Entry& entry = entries_.emplace_back(Entry{Child(std::move(command), data_.logs())});
+  Entry& entry = entries_.emplace_back(Entry{Child(std::move(command), data_.logs(), show_logs_)});
   RETURN_IF_ERROR(Launch(entry));
   while (!is_ready(entry.child.pid())) {
     RETURN_IF_ERROR(Step(/*hurry=*/true));
@@ -81,16 +82,12 @@ absl::Status Supervisor::Start(Command command, absl::FunctionRef<bool(pid_t)> i
   return absl::OkStatus();
 }
 
-absl::Status Supervisor::WatchUntil(absl::FunctionRef<bool()> is_over) {
-  while (!is_over()) RETURN_IF_ERROR(Step(/*hurry=*/true));
-  return absl::OkStatus();
-}
-
-absl::Status Supervisor::Watch() {
-  while (true) {
-    RETURN_IF_ERROR(Step(std::ranges::any_of(
-        entries_, [](const Entry& entry) { return entry.restart_time.has_value(); })));
+absl::Status Supervisor::Watch(const std::function<bool()>& is_over) {
+  const auto awaits_restart = [](const Entry& entry) { return entry.restart_time.has_value(); };
+  while (!is_over || !is_over()) {
+    RETURN_IF_ERROR(Step(/*hurry=*/is_over || std::ranges::any_of(entries_, awaits_restart)));
   }
+  return absl::OkStatus();
 }
 
 absl::Status Supervisor::Launch(Entry& entry) {
@@ -140,4 +137,4 @@ std::filesystem::path Supervisor::PidFile(const Entry& entry) const {
   return data_.run() / (entry.child.command().name + ".pid");
 }
 
-}  // namespace gridworks::launcher
+}  // namespace gridworks::cli

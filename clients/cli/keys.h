@@ -3,10 +3,10 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "deploy/local/launcher/data_directory.h"
+#include "clients/cli/data_directory.h"
 #include "services/platform/base/settings.h"
 
-namespace gridworks::launcher {
+namespace gridworks::cli {
 
 // A fresh key of each kind, as .env lines.
 std::string NewKeyLines();
@@ -14,4 +14,4 @@ std::string NewKeyLines();
 // `settings`, with the keys that it lacks taken from those kept in the data directory.
 absl::StatusOr<Settings> WithStoredKeys(const Settings& settings, const DataDirectory& data);
 
-}  // namespace gridworks::launcher
+}  // namespace gridworks::cli

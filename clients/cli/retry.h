@@ -3,7 +3,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/time/clock.h"
 
-namespace gridworks::launcher {
+namespace gridworks::cli {
 
 // Calls `attempt` until it returns true. Returns false if it has not within `patience`.
 inline bool RetryFor(absl::Duration patience, absl::FunctionRef<bool()> attempt) {
@@ -14,4 +14,4 @@ inline bool RetryFor(absl::Duration patience, absl::FunctionRef<bool()> attempt)
   return true;
 }
 
-}  // namespace gridworks::launcher
+}  // namespace gridworks::cli

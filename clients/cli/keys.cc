@@ -1,11 +1,11 @@
-#include "deploy/local/launcher/keys.h"
+#include "clients/cli/keys.h"
 
 #include "absl/strings/str_cat.h"
 #include "services/platform/base/file.h"
 #include "services/platform/base/key_ring.h"
 #include "services/platform/base/status_macros.h"
 
-namespace gridworks::launcher {
+namespace gridworks::cli {
 
 std::string NewKeyLines() {
   return absl::StrCat("GRIDWORKS_TOKEN_KEYS=", KeyRing::NewKey(), "\n",  //
@@ -26,4 +26,4 @@ absl::StatusOr<Settings> WithStoredKeys(const Settings& settings, const DataDire
   return Settings(std::move(variables));
 }
 
-}  // namespace gridworks::launcher
+}  // namespace gridworks::cli

@@ -1,22 +1,23 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <list>
 #include <optional>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
-#include "deploy/local/launcher/child.h"
-#include "deploy/local/launcher/data_directory.h"
-#include "deploy/local/launcher/descriptor.h"
+#include "clients/cli/child.h"
+#include "clients/cli/data_directory.h"
+#include "clients/cli/descriptor.h"
 
-namespace gridworks::launcher {
+namespace gridworks::cli {
 
 // Starts processes and keeps them running. It takes over SIGINT and SIGTERM: either makes the
 // method that is waiting return CANCELLED.
 class Supervisor {
  public:
-  explicit Supervisor(DataDirectory data);
+  Supervisor(DataDirectory data, bool show_logs);
 
   // Stops every process, the last started first, and waits for them.
   ~Supervisor();
@@ -27,11 +28,9 @@ class Supervisor {
   // Starts a server and waits until it is ready. From then on it is restarted whenever it ends.
   absl::Status Start(Command command, absl::FunctionRef<bool(pid_t)> is_ready);
 
-  // Keeps the servers running for as long as it takes `is_over` to hold.
-  absl::Status WatchUntil(absl::FunctionRef<bool()> is_over);
-
-  // Returns only on a signal, or when a restarted program refuses its settings.
-  absl::Status Watch();
+  // Keeps the servers running until `is_over` holds, a signal comes, or a restarted program refuses
+  // its settings.
+  absl::Status Watch(const std::function<bool()>& is_over = nullptr);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -50,8 +49,9 @@ class Supervisor {
   std::filesystem::path PidFile(const Entry& entry) const;
 
   DataDirectory data_;
+  bool show_logs_;
   Descriptor signals_;
   std::list<Entry> entries_;
 };
 
-}  // namespace gridworks::launcher
+}  // namespace gridworks::cli

@@ -1,9 +1,9 @@
-#include "deploy/local/launcher/child.h"
+#include "clients/cli/child.h"
 
 #include <fcntl.h>
 #include <grp.h>
-#include <spdlog/logger.h>
 #include <spdlog/sinks/rotating_file_sink.h>
+#include <spdlog/sinks/stdout_sinks.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
@@ -18,7 +18,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
-namespace gridworks::launcher {
+namespace gridworks::cli {
 namespace {
 
 constexpr size_t kLogFileBytes = 10'000'000;
@@ -77,13 +77,16 @@ void OrExit(bool succeeded, const char* step) {
 
 }  // namespace
 
-Child::Child(Command command, const std::filesystem::path& log_directory)
+Child::Child(Command command, const std::filesystem::path& log_directory, bool show_log)
     : command_(std::move(command)),
-      log_(std::make_shared<spdlog::logger>(
-          command_.name,
-          std::make_shared<spdlog::sinks::rotating_file_sink_st>(
-              log_directory / (command_.name + ".log"), kLogFileBytes, kOlderLogFiles))) {
-  log_->set_pattern("%v");
+      log_(command_.name,
+           std::make_shared<spdlog::sinks::rotating_file_sink_st>(
+               log_directory / (command_.name + ".log"), kLogFileBytes, kOlderLogFiles)) {
+  log_.set_pattern("%v");
+  if (!show_log) return;
+  log_.sinks()
+      .emplace_back(std::make_shared<spdlog::sinks::stdout_sink_st>())
+      ->set_pattern("%-10n | %v");
 }
 
 absl::Status Child::Start() {
@@ -126,12 +129,12 @@ void Child::ReadOutput() {
     LogLine();
     output_ = Descriptor();
   }
-  log_->flush();
+  log_.flush();
 }
 
 void Child::LogLine() {
   if (line_.empty()) return;
-  log_->info(line_);
+  log_.info(line_);
   if (absl::StrContains(line_, R"("message":"not ready")")) {
     const auto entry = nlohmann::json::parse(line_, nullptr, /*allow_exceptions=*/false);
     if (entry.contains("cause")) {
@@ -154,4 +157,4 @@ std::string Child::DescribeEnd() const {
 
 std::string Child::LastOutput() const { return absl::StrJoin(last_lines_, "\n"); }
 
-}  // namespace gridworks::launcher
+}  // namespace gridworks::cli
