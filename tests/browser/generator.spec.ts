@@ -179,5 +179,9 @@ test("one build shows the steps and fetches the devtools in development alone", 
   for (const index of [tens * 10 + units, units * 10 + tens]) {
     await expect(currentGrid(page).locator("td").nth(index)).toHaveAttribute("data-code");
   }
+
+  await page.getByRole("button", { name: /open tanstack query devtools/i }).click();
+  await page.getByRole("button", { name: /StreamGrids/ }).click();
+  await expect(page.getByLabel("status:")).toHaveValue("paused");
   await page.close();
 });
