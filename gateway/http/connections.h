@@ -6,6 +6,7 @@
 #include <boost/beast/http/message.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <functional>
+#include <string>
 
 #include "absl/container/flat_hash_set.h"
 #include "gateway/http/message.h"
@@ -24,6 +25,9 @@ using WireRequest = boost::beast::http::request<boost::beast::http::string_body>
 class Connection;
 
 struct Connections {
+  // The value of a response's Date header.
+  std::string Date() const;
+
   EventLoop& loop;
   std::function<Task<Response>(Request)> handler;
   absl::flat_hash_set<Connection*> open;

@@ -116,6 +116,7 @@ class HttpConnection final : public Connection {
     beast::http::response<beast::http::span_body<const char>> wire;
     wire.result(response.status);
     wire.keep_alive(keep_alive);
+    wire.set(beast::http::field::date, all_.Date());
     for (const auto& [name, value] : response.headers) wire.insert(name, value);
     if (response.status != 204 && response.status != 304) {
       wire.content_length(response.body ? response.body->size() : 0);

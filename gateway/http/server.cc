@@ -9,6 +9,7 @@
 #include <boost/asio/use_awaitable.hpp>
 #include <chrono>
 
+#include "absl/strings/str_cat.h"
 #include "gateway/http/connections.h"
 #include "services/platform/base/log.h"
 #include "services/platform/base/program.h"
@@ -24,9 +25,12 @@ using namespace std::chrono_literals;
 // Longer than a unary call may take.
 constexpr auto kDrainTimeout = 12s;
 
-constexpr absl::string_view kFull =
-    "HTTP/1.1 503 Service Unavailable\r\nRetry-After: 5\r\nConnection: close\r\n"
-    "Content-Type: text/plain\r\nContent-Length: 31\r\n\r\nToo many connections are open.\n";
+std::string FullResponse(absl::string_view date) {
+  return absl::StrCat(
+      "HTTP/1.1 503 Service Unavailable\r\nDate: ", date,
+      "\r\nRetry-After: 5\r\nConnection: close\r\n"
+      "Content-Type: text/plain\r\nContent-Length: 31\r\n\r\nToo many connections are open.\n");
+}
 
 // Some descriptors are kept back for the database, the services and GitHub.
 size_t MaxConnections() { return std::clamp<int64_t>(sysconf(_SC_OPEN_MAX) - 200, 16, 100'000); }
@@ -78,7 +82,7 @@ class Server::Listener {
         co_await Sleep(100ms);
       } else if (connections_.open.size() >= max_connections) {
         // A new socket's buffer is empty, so this cannot block.
-        socket.send(asio::buffer(kFull.data(), kFull.size()), 0, error);
+        socket.send(asio::buffer(FullResponse(connections_.Date())), 0, error);
       } else {
         socket.set_option(tcp::no_delay(true), error);
         ServeHttp(connections_, std::move(socket));
@@ -122,6 +126,10 @@ absl::Status Server::Listen(const ServerOptions& options) { return listener_->Li
 void Server::Run(Handler handler) { listener_->Run(std::move(handler)); }
 
 bool Server::ready() const { return listener_->ready(); }
+
+std::string Connections::Date() const {
+  return absl::FormatTime("%a, %d %b %Y %H:%M:%S GMT", loop.WallTime(), absl::UTCTimeZone());
+}
 
 void LogException(const std::exception_ptr& exception) {
   try {

@@ -52,8 +52,9 @@ class WebSocketConnection final : public Connection,
     stream_.set_option(
         beast::websocket::stream_base::timeout{kHandshakeTimeout, kIdleTimeout, true});
     stream_.set_option(beast::websocket::stream_base::decorator(
-        [headers = std::move(response.headers)](beast::websocket::response_type& wire) {
+        [this, headers = std::move(response.headers)](beast::websocket::response_type& wire) {
           wire.set(beast::http::field::server, "gridworks");
+          wire.set(beast::http::field::date, all_.Date());
           for (const auto& [name, value] : headers) wire.insert(name, value);
         }));
     stream_.read_message_max(kMaxSkippedMessage);

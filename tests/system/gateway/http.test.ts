@@ -1,3 +1,5 @@
+import { once } from "node:events";
+
 import { afterAll, describe, expect, test } from "vitest";
 
 import { Stack } from "../../support/stack.ts";
@@ -115,6 +117,26 @@ describe("connections", () => {
     const request = `GET /healthz HTTP/1.1\r\n${head}`;
     using connection = rawConnection(gateway, `${request}\r\n${request}Connection: close\r\n\r\n`);
     expect((await connection.answer).match(/HTTP\/1.1 200/g)).toHaveLength(2);
+  });
+
+  const upgrade = `GET /ws HTTP/1.1\r\n${head}Connection: upgrade\r\nUpgrade: websocket\r\n`;
+  const key = "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
+
+  test.for([
+    ["a page", 200, `GET / HTTP/1.1\r\n${head}\r\n`],
+    ["an unchanged page", 304, `GET / HTTP/1.1\r\n${head}If-None-Match: *\r\n\r\n`],
+    ["a refusal", 400, "hello there\r\n\r\n"],
+    ["an upgrade", 101, `${upgrade}${key}\r\n`],
+    ["a broken upgrade", 400, `${upgrade}\r\n`],
+  ] as const)("give %s the date", async ([, status, text]) => {
+    const before = Math.floor(Date.now() / 1000) * 1000;
+    using connection = rawConnection(gateway, text);
+    const answer = String(await once(connection.socket, "data"));
+    expect(answer).toMatch(`HTTP/1.1 ${status} `);
+    const date = /\r\nDate: (.*)\r\n/.exec(answer)?.[1] ?? "";
+    expect(date).toBe(new Date(date).toUTCString());
+    expect(Date.parse(date)).toBeGreaterThanOrEqual(before);
+    expect(Date.parse(date)).toBeLessThanOrEqual(Date.now());
   });
 
   test.for([
