@@ -30,6 +30,7 @@ constexpr ProgramInfo kInfo = {
                            The OAuth app; without them, gridworks-dev-github
   GRIDWORKS_GITHUB_URL, GRIDWORKS_GITHUB_API_URL, GRIDWORKS_GITHUB_BROWSER_URL
                            For a GitHub other than github.com
+  HTTPS_PROXY, NO_PROXY    A proxy for the calls to GitHub; from the environment only
 )"};
 
 template <typename Request>

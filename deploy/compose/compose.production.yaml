@@ -14,5 +14,8 @@ services:
       GRIDWORKS_GITHUB_CLIENT_SECRET: ${GRIDWORKS_GITHUB_CLIENT_SECRET:?set it from the GitHub app}
       GRIDWORKS_GITHUB_URL: !reset null
       GRIDWORKS_GITHUB_BROWSER_URL: !reset null
+      # For the calls to GitHub. Each is passed on only if it is set.
+      HTTPS_PROXY:
+      NO_PROXY:
     depends_on:
       dev-github: !reset null

@@ -26,8 +26,8 @@ With Docker, on any system:
 
 Or, on Linux, install a C++20 compiler, CMake 3.25, Ninja, pkg-config, npm, PostgreSQL, and the
 development files of gRPC (with its protoc plugin), Protobuf, Abseil, Boost 1.81
-(with URL), libpq, OpenSSL 3, ICU, RE2, CLI11, cpp-jwt, nlohmann-json, spdlog and prometheus-cpp.
-Then:
+(with URL), libpq, OpenSSL 3, libcurl (on OpenSSL), ICU, RE2, CLI11, cpp-jwt, nlohmann-json, spdlog
+and prometheus-cpp. Then:
 
   cmake --preset release -DBUILD_TESTING=OFF
   cmake --build --preset release
@@ -47,7 +47,8 @@ for group in "$@"; do
       wanted+=(g++ cmake ninja-build ccache pkgconf ca-certificates
         libgrpc++-dev protobuf-compiler protobuf-compiler-grpc libprotobuf-dev
         libabsl-dev "libboost$boost-dev" "libboost-url$boost-dev" libpq-dev libssl-dev libicu-dev
-        libcli11-dev libcpp-jwt-dev nlohmann-json3-dev libspdlog-dev prometheus-cpp-dev libre2-dev)
+        libcli11-dev libcpp-jwt-dev nlohmann-json3-dev libspdlog-dev prometheus-cpp-dev libre2-dev
+        libcurl4-openssl-dev)
       want_program npm npm
       ;;
     run) compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || wanted+=(postgresql) ;;

@@ -25,10 +25,11 @@ absl::Status Failure(absl::string_view code, absl::string_view cause) {
   return absl::UnauthenticatedError(code);
 }
 
-// Empty unless it is a string: a profile's name may be null.
+// Empty unless it is a string: a profile's name may be null. A value is never copied unseen, since
+// that takes stack for each level of its nesting.
 std::string TextField(const json& object, const char* name) {
-  const json value = object.value(name, json());
-  return value.is_string() ? value.get<std::string>() : "";
+  const auto value = object.find(name);
+  return value != object.end() && value->is_string() ? value->get<std::string>() : "";
 }
 
 absl::StatusOr<json> ReadObject(const absl::StatusOr<http::Response>& response) {
@@ -50,8 +51,8 @@ absl::StatusOr<std::string> ReadToken(const absl::StatusOr<http::Response>& resp
 
 absl::StatusOr<User> ReadUser(const absl::StatusOr<http::Response>& response) {
   ASSIGN_OR_RETURN(const json profile, ReadObject(response));
-  const json id = profile.value("id", json());
-  User user{.github_id = id.is_number_integer() ? id.get<int64_t>() : 0,
+  const auto id = profile.find("id");
+  User user{.github_id = id != profile.end() && id->is_number_integer() ? id->get<int64_t>() : 0,
             .login = TextField(profile, "login"),
             .name = TextField(profile, "name")};
   if (user.github_id <= 0 || user.login.empty()) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "services/platform/auth/stand_in.h"
 #include "services/platform/base/status_macros.h"
@@ -10,6 +11,13 @@ namespace gridworks::gateway {
 namespace {
 
 std::string LocalUrl(int port) { return absl::StrCat("http://127.0.0.1:", port); }
+
+// The API has a host of its own where GitHub is the operator. Enterprise Server and the stand-in
+// keep it under /api/v3.
+std::string UsualApiUrl(const WebAddress& github) {
+  const bool hosted = github.host == "github.com" || absl::EndsWith(github.host, ".ghe.com");
+  return hosted ? "https://api." + github.host : github.Url() + "/api/v3";
+}
 
 absl::StatusOr<GitHubApp> ReadApp(const Settings& settings, int port) {
   ASSIGN_OR_RETURN(const bool own_app,
@@ -22,11 +30,8 @@ absl::StatusOr<GitHubApp> ReadApp(const Settings& settings, int port) {
                    WebAddress::FromSetting(
                        settings, "GITHUB_URL",
                        own_app ? "https://github.com" : LocalUrl(port + auth::kStandInPortOffset)));
-  // GitHub Enterprise Server keeps its API under /api/v3, and so does the stand-in.
-  ASSIGN_OR_RETURN(app.api_url, WebAddress::FromSetting(settings, "GITHUB_API_URL",
-                                                        app.url.host == "github.com"
-                                                            ? "https://api.github.com"
-                                                            : app.url.Url() + "/api/v3"));
+  ASSIGN_OR_RETURN(app.api_url,
+                   WebAddress::FromSetting(settings, "GITHUB_API_URL", UsualApiUrl(app.url)));
   ASSIGN_OR_RETURN(app.browser_url,
                    WebAddress::FromSetting(settings, "GITHUB_BROWSER_URL", app.url.Url()));
   return app;

@@ -1,88 +1,127 @@
 #include "gateway/http/client.h"
 
-#include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/ssl/context.hpp>
-#include <boost/asio/ssl/host_name_verification.hpp>
-#include <boost/asio/ssl/stream.hpp>
-#include <boost/asio/use_awaitable.hpp>
-#include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/core/tcp_stream.hpp>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/read.hpp>
-#include <boost/beast/http/string_body.hpp>
-#include <boost/beast/http/write.hpp>
-#include <chrono>
+#include <curl/curl.h>
+#include <openssl/ssl.h>
 
+#include <array>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <chrono>
+#include <string>
+
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "services/platform/base/program.h"
 
 namespace gridworks::http {
 namespace {
 
 namespace asio = boost::asio;
-namespace beast = boost::beast;
+using Clock = std::chrono::steady_clock;
 
-// From the lookup's end to the response's.
+// For the whole request, with its wait for a thread.
 constexpr std::chrono::seconds kTimeout{8};
 
-// A GitHub profile is about 2 KB.
+// Requests under way at once. Each holds a thread and a few descriptors.
+constexpr size_t kThreads = 16;
+
+// For the headers, and again for the body. A GitHub profile is about 2 KB.
 constexpr size_t kMaxResponseBytes = size_t{256} << 10;
 
-template <typename Stream>
-Task<Response> Exchange(Stream& stream, const WebAddress& base, const Request& request) {
-  beast::http::request<beast::http::string_body> wire;
-  wire.method_string(request.method);
-  wire.target(base.path + request.target);
-  wire.set(beast::http::field::host, base.Authority());
-  wire.set(beast::http::field::user_agent, absl::StrCat("gridworks/", Version()));
-  for (const auto& [name, value] : request.headers) wire.set(name, value);
-  wire.keep_alive(false);
-  wire.body() = request.body;
-  wire.prepare_payload();
-  co_await beast::http::async_write(stream, wire, asio::use_awaitable);
+size_t Collect(char* bytes, size_t /*one*/, size_t count, void* destination) {
+  std::string& text = *static_cast<std::string*>(destination);
+  text.append(bytes, count);
+  return text.size() <= kMaxResponseBytes ? count : 0;
+}
 
-  beast::flat_buffer buffer;
-  beast::http::response_parser<beast::http::string_body> parser;
-  parser.header_limit(kMaxResponseBytes);
-  parser.body_limit(kMaxResponseBytes);
-  co_await beast::http::async_read(stream, buffer, parser, asio::use_awaitable);
+// Left to itself, libcurl would ignore SSL_CERT_FILE, and parse every authority for each request.
+CURLcode Trust(CURL* /*curl*/, void* context, void* authorities) {
+  const bool set = SSL_CTX_set1_verify_cert_store(static_cast<SSL_CTX*>(context), authorities) == 1;
+  return set ? CURLE_OK : CURLE_SSL_CACERT_BADFILE;
+}
+
+std::string Explain(CURLcode code, absl::string_view detail) {
+  if (code == CURLE_WRITE_ERROR) return "the response is over 256 KiB";
+  if (detail.empty()) return curl_easy_strerror(code);
+  // What libcurl quotes may be a proxy's URL, with its password.
+  const size_t quote = detail.find(" '");
+  return absl::StrCat(detail.substr(0, quote), quote == absl::string_view::npos ? "" : " '...'");
+}
+
+// Blocks its thread.
+Task<absl::StatusOr<Response>> Perform(WebAddress base, Request request, X509_STORE* authorities,
+                                       Clock::time_point deadline) {
+  const auto failure = [&](absl::string_view cause) {
+    return absl::UnavailableError(absl::StrCat(base.Origin(), ": ", cause));
+  };
+  const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+  if (left.count() <= 0) co_return failure("timed out behind other requests");
+
+  std::string head;
+  std::string body;
+  std::array<char, CURL_ERROR_SIZE> detail{};
+  curl_slist* headers = nullptr;
+  for (const auto& [name, value] : request.headers) {
+    headers = curl_slist_append(headers, absl::StrCat(name, ": ", value).c_str());
+  }
+  CURL* curl = curl_easy_init();
+  const absl::Cleanup release = [&] {
+    curl_easy_cleanup(curl);
+    curl_slist_free_all(headers);
+  };
+  CURLcode code = CURLE_OK;
+  const auto set = [&](CURLoption option, auto value) {
+    if (code == CURLE_OK) code = curl_easy_setopt(curl, option, value);
+  };
+  set(CURLOPT_ERRORBUFFER, detail.data());
+  set(CURLOPT_URL, (base.Url() + request.target).c_str());
+  set(CURLOPT_USERAGENT, absl::StrCat("gridworks/", Version()).c_str());
+  set(CURLOPT_HTTPHEADER, headers);
+  if (request.method == "POST") set(CURLOPT_POSTFIELDS, request.body.c_str());
+  // Plain http is for the stand-in, which no proxy can reach, and would show a proxy the secrets.
+  if (!base.secure) set(CURLOPT_PROXY, "");
+  set(CURLOPT_SSLVERSION, long{CURL_SSLVERSION_TLSv1_2});
+  set(CURLOPT_CAINFO, nullptr);
+  set(CURLOPT_CAPATH, nullptr);
+  set(CURLOPT_SSL_CTX_FUNCTION, &Trust);
+  set(CURLOPT_SSL_CTX_DATA, authorities);
+  set(CURLOPT_NOSIGNAL, 1L);
+  set(CURLOPT_TIMEOUT_MS, long{left.count()});
+  set(CURLOPT_HEADERFUNCTION, &Collect);
+  set(CURLOPT_HEADERDATA, &head);
+  set(CURLOPT_WRITEFUNCTION, &Collect);
+  set(CURLOPT_WRITEDATA, &body);
+  if (code == CURLE_OK) code = curl_easy_perform(curl);
+  if (code != CURLE_OK) co_return failure(Explain(code, detail.data()));
+
+  long status = 0;
+  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
   Response response;
-  response.status = static_cast<int>(parser.get().result_int());
-  response.body = std::make_shared<const std::string>(parser.release().body());
+  response.status = static_cast<int>(status);
+  response.body = std::make_shared<const std::string>(std::move(body));
   co_return response;
 }
 
 }  // namespace
 
-Client::Client() : tls_(std::make_unique<asio::ssl::context>(asio::ssl::context::tls_client)) {
-  tls_->set_default_verify_paths();
-  tls_->set_verify_mode(asio::ssl::verify_peer);
-  SSL_CTX_set_min_proto_version(tls_->native_handle(), TLS1_2_VERSION);
+struct Client::Shared {
+  std::unique_ptr<X509_STORE, decltype(&X509_STORE_free)> authorities{X509_STORE_new(),
+                                                                      &X509_STORE_free};
+  asio::thread_pool threads{kThreads};
+};
+
+Client::Client() : shared_(std::make_unique<Shared>()) {
+  curl_global_init(CURL_GLOBAL_DEFAULT);
+  X509_STORE_set_default_paths(shared_->authorities.get());
 }
 
 Client::~Client() = default;
 
 Task<absl::StatusOr<Response>> Client::Fetch(const WebAddress& base, const Request& request) {
-  const std::string host(absl::StripSuffix(absl::StripPrefix(base.host, "["), "]"));
-  const std::string port = std::to_string(base.port);
-  try {
-    const auto executor = co_await asio::this_coro::executor;
-    asio::ip::tcp::resolver resolver(executor);
-    const auto addresses = co_await resolver.async_resolve(host, port, asio::use_awaitable);
-    beast::tcp_stream plain(executor);
-    plain.expires_after(kTimeout);
-    co_await plain.async_connect(addresses, asio::use_awaitable);
-    if (!base.secure) co_return co_await Exchange(plain, base, request);
-
-    asio::ssl::stream<beast::tcp_stream&> secure(plain, *tls_);
-    SSL_set_tlsext_host_name(secure.native_handle(), host.c_str());
-    secure.set_verify_callback(asio::ssl::host_name_verification(host));
-    co_await secure.async_handshake(asio::ssl::stream_base::client, asio::use_awaitable);
-    co_return co_await Exchange(secure, base, request);
-  } catch (const boost::system::system_error& error) {
-    co_return absl::UnavailableError(absl::StrCat(base.Origin(), ": ", error.code().message()));
-  }
+  return asio::co_spawn(shared_->threads,
+                        Perform(base, request, shared_->authorities.get(), Clock::now() + kTimeout),
+                        asio::use_awaitable);
 }
 
 }  // namespace gridworks::http

@@ -11,11 +11,12 @@ import { describeProgram, expectImage, expectPeers, expectToStart } from "./prog
 
 const PRODUCTION_FILES = ["compose.yaml", "compose.production.yaml"];
 const local = await composeServices(["compose.yaml"]);
-const production = await composeServices(PRODUCTION_FILES, {
+const SITE = {
   GRIDWORKS_PUBLIC_URL: "https://gridworks.example.com",
   GRIDWORKS_GITHUB_CLIENT_ID: "id",
   GRIDWORKS_GITHUB_CLIENT_SECRET: "secret",
-});
+};
+const production = await composeServices(PRODUCTION_FILES, SITE);
 
 async function runKeys(volume: string) {
   const [command, ...args] = local.keys.command!;
@@ -71,6 +72,12 @@ test("the database is kept in its volume, whatever the image's default", () => {
   expect(volumes).toContainEqual(
     expect.objectContaining({ source: "database", target: environment!.PGDATA }),
   );
+});
+
+test("production gives the gateway the host's proxy", async () => {
+  const proxy = { HTTPS_PROXY: "http://proxy.example:3128", NO_PROXY: "git.example" };
+  const { gateway } = await composeServices(PRODUCTION_FILES, { ...SITE, ...proxy });
+  expect(gateway.environment).toMatchObject(proxy);
 });
 
 test("production has no stand-in, and cannot start without a GitHub app", async () => {

@@ -14,7 +14,7 @@ const executable = (program: string) => path.join(BIN, `gridworks-${program}`);
 export async function describeProgram(program: string) {
   const help = await output(executable(program), ["--help"]);
   const port = Number(/GRIDWORKS_PORT .*\((\d+)\)/.exec(help)?.[1]);
-  return { port, settings: [...new Set(help.match(/GRIDWORKS_\w+/g))] };
+  return { port, settings: [...new Set(help.match(/GRIDWORKS_\w+|\w+_PROXY/g))] };
 }
 
 /** Checks that the Dockerfile has a target that holds the program, runs it and exposes its port. */

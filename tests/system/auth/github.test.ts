@@ -1,3 +1,5 @@
+import type { ServerResponse } from "node:http";
+
 import { createEmulator } from "emulate";
 import { afterAll, describe, expect, test } from "vitest";
 
@@ -28,6 +30,7 @@ async function visitorWith(settings: Settings) {
 }
 
 describe.concurrent("a sign-in that fails lands on the login page with its reason:", () => {
+  const nested = "[".repeat(130_000) + "]".repeat(130_000);
   const cases: [string, string, Script, Record<string, string>?][] = [
     ["a denial", "access_denied", {}, { error: "access_denied", code: "" }],
     ["a callback refused", "redirect_uri_mismatch", {}, { error: "redirect_uri_mismatch" }],
@@ -46,6 +49,29 @@ describe.concurrent("a sign-in that fails lands on the login page with its reaso
     ["a refused token", "github_error", { user: (reply) => reply.writeHead(401).end("{}") }],
     ["a user with no id", "github_error", { user: { login: "octocat" } }],
     ["a user whose id is text", "github_error", { user: { id: "1:2", login: "octocat" } }],
+    ["a deeply nested id", "github_error", { user: (reply) => reply.end(`{"id":${nested}}`) }],
+    [
+      "a deeply nested token",
+      "github_error",
+      { token: (reply) => reply.end(`{"access_token":${nested}}`) },
+    ],
+    [
+      "a redirect",
+      "github_error",
+      { user: (reply) => reply.writeHead(302, { location: "/api/v3/user" }).end() },
+    ],
+    [
+      "a huge body",
+      "github_unreachable",
+      { user: { id: 1, login: "a", bio: "a".repeat(2 ** 18) } },
+    ],
+    [
+      "huge headers",
+      "github_unreachable",
+      {
+        user: (reply) => reply.setHeader("a", Array<string>(300).fill("a".repeat(1000))).end("{}"),
+      },
+    ],
     ["a dropped connection", "github_unreachable", { token: (reply) => reply.destroy() }],
     ["silence", "github_unreachable", { user: () => undefined }],
   ];
@@ -60,6 +86,15 @@ describe.concurrent("a sign-in that fails lands on the login page with its reaso
 });
 
 describe("a sign-in", () => {
+  test("that waits for GitHub holds up no other", async () => {
+    const asked = Promise.withResolvers<ServerResponse>();
+    const slow = github.signIn(new Visitor(stack.url), { user: asked.resolve });
+    const held = await asked.promise;
+    expect((await github.signIn(new Visitor(stack.url))).pathname).toBe("/sequence");
+    held.end('{"id":1,"login":"slow"}');
+    expect((await slow).pathname).toBe("/sequence");
+  });
+
   test("sends browsers to the browser URL, whose host names the user", async () => {
     const visitor = new Visitor(stack.url);
     expect((await visitor.beginSignIn()).href).toMatch(
