@@ -9,11 +9,10 @@ class Binary final : public Codec {
   http::WebSocket::Type type() const override { return http::WebSocket::Type::kBinary; }
 
   absl::Status DecodeFrame(absl::string_view bytes, v1::ClientFrame& frame) const override {
-    absl::Status status = rpc::ParseRequest(bytes, frame);
-    // Whatever was read from bytes that are not a frame is an accident.
-    if (!status.ok()) frame.Clear();
-    return status;
+    return rpc::ParseRequest(bytes, frame);
   }
+
+  std::unique_ptr<Skimmer> NewSkimmer() const override { return std::make_unique<BinarySkimmer>(); }
 
   absl::StatusOr<std::string> DecodeMessage(const google::protobuf::Descriptor& /*type*/,
                                             const std::string& message) const override {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "gateway/bridge/skimmer.h"
 #include "gateway/http/websocket.h"
 #include "google/protobuf/descriptor.h"
 #include "gridworks/gateway/v1/frames.pb.h"
@@ -18,9 +20,11 @@ class Codec {
 
   virtual http::WebSocket::Type type() const = 0;
 
-  // The frame's `message` stays as it is: its type is not known until its call is. After an error
-  // `frame` has its id, if that much could be read.
+  // The frame's `message` stays as it is: its type is not known until its call is.
   virtual absl::Status DecodeFrame(absl::string_view bytes, v1::ClientFrame& frame) const = 0;
+
+  // For a frame that cannot be decoded.
+  virtual std::unique_ptr<Skimmer> NewSkimmer() const = 0;
 
   // A frame's `message`, as the Protobuf bytes of a `type`.
   virtual absl::StatusOr<std::string> DecodeMessage(const google::protobuf::Descriptor& type,

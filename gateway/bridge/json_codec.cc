@@ -19,12 +19,29 @@ namespace protobuf = google::protobuf;
 using nlohmann::json;
 
 // The API's deepest message has five levels. Writing JSON out again takes stack for each.
-constexpr int kMaxDepth = 32;
+constexpr size_t kMaxDepth = 32;
+
+// The largest request, a fleet, has about 40. Protobuf's parser spends a microsecond or more on
+// each.
+constexpr size_t kMaxValues = 1000;
 
 constexpr const char* kTypePrefix = "type.googleapis.com";
 
 std::string TypeUrl(const protobuf::Descriptor& type) {
   return absl::StrCat(kTypePrefix, "/", type.full_name());
+}
+
+absl::Status CheckShape(absl::string_view frame) {
+  JsonSkimmer skimmer;
+  skimmer.Read(frame);
+  if (skimmer.max_depth() > kMaxDepth) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the frame is nested more than ", kMaxDepth, " levels deep"));
+  }
+  if (skimmer.values() > kMaxValues) {
+    return absl::InvalidArgumentError(absl::StrCat("the frame has over ", kMaxValues, " values"));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status ReadField(const std::string& name, const json& value, v1::ClientFrame& frame) {
@@ -49,16 +66,10 @@ class Json final : public Codec {
   http::WebSocket::Type type() const override { return http::WebSocket::Type::kText; }
 
   absl::Status DecodeFrame(absl::string_view bytes, v1::ClientFrame& frame) const override {
-    bool too_deep = false;
-    const auto keep = [&](int depth, json::parse_event_t /*event*/, json& /*value*/) {
-      too_deep = too_deep || depth > kMaxDepth;
-      return !too_deep;
-    };
-    const json object = json::parse(bytes.begin(), bytes.end(), keep, /*allow_exceptions=*/false);
-    if (too_deep) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("the frame is nested more than ", kMaxDepth, " levels deep"));
-    }
+    RETURN_IF_ERROR(CheckShape(bytes));
+    // With a callback, this parser would take time in the square of the number of objects.
+    const json object =
+        json::parse(bytes.begin(), bytes.end(), nullptr, /*allow_exceptions=*/false);
     if (!object.is_object()) {
       return absl::InvalidArgumentError("the frame is not a JSON object of well-formed Unicode");
     }
@@ -72,6 +83,8 @@ class Json final : public Codec {
     }
     return absl::OkStatus();
   }
+
+  std::unique_ptr<Skimmer> NewSkimmer() const override { return std::make_unique<JsonSkimmer>(); }
 
   absl::StatusOr<std::string> DecodeMessage(const protobuf::Descriptor& type,
                                             const std::string& message) const override {

@@ -77,23 +77,30 @@ Session::~Session() {
 void Session::OnMessage(absl::string_view bytes) {
   v1::ClientFrame frame;
   if (const absl::Status decoded = codec_.DecodeFrame(bytes, frame); !decoded.ok()) {
-    return Complain(frame.id(), decoded);
+    const std::unique_ptr<Skimmer> skimmer = codec_.NewSkimmer();
+    skimmer->Read(bytes);
+    return Complain(skimmer->head(), decoded);
   }
   const uint32_t id = frame.id();
-  if (id == 0) return Complain(id, rpc::BadField("id", "must be above 0"));
+  if (id == 0) return Complain({}, rpc::BadField("id", "must be above 0"));
   if (!frame.method().empty()) return Open(frame);
   if (OpenCall* call = Find(id)) {
     if (const absl::Status fed = Feed(*call, frame); !fed.ok()) End(*call, fed);
   } else if (frame.has_message() || id > highest_id_) {
     // A cancel or half-close may cross the call's status on the way, and is no mistake.
-    Complain(id, absl::InvalidArgumentError(absl::StrCat(
-                     "call ", id, " is not open; a call's first frame must name its method")));
+    Complain({.id = id},
+             absl::InvalidArgumentError(absl::StrCat(
+                 "call ", id, " is not open; a call's first frame must name its method")));
   }
 }
 
-void Session::OnOversizedMessage() {
-  Complain(0, absl::ResourceExhaustedError(absl::StrCat(
-                  "a frame over ", http::kMaxWebSocketMessage >> 10, " KiB was dropped")));
+void Session::OnOversizedPiece(absl::string_view piece, bool last) {
+  if (oversized_ == nullptr) oversized_ = codec_.NewSkimmer();
+  oversized_->Read(piece);
+  if (!last) return;
+  Complain(std::exchange(oversized_, nullptr)->head(),
+           absl::ResourceExhaustedError(absl::StrCat(
+               "a frame over ", http::kMaxWebSocketMessage >> 10, " KiB was dropped")));
 }
 
 void Session::OnDrain() {
@@ -112,8 +119,8 @@ Session::OpenCall* Session::Find(uint32_t id) {
 void Session::Open(const v1::ClientFrame& frame) {
   const uint32_t id = frame.id();
   if (Find(id) != nullptr) {
-    return Complain(id, absl::AlreadyExistsError(
-                            absl::StrCat("call id ", id, " is already in use; pick another")));
+    return Complain({.id = id}, absl::AlreadyExistsError(absl::StrCat(
+                                    "call id ", id, " is already in use; pick another")));
   }
   highest_id_ = std::max(highest_id_, id);
   const absl::StatusOr<const Bridge::Method*> method = Admit(frame.method());
@@ -147,7 +154,7 @@ absl::StatusOr<const Bridge::Method*> Session::Admit(absl::string_view method_na
 // An error ends the call.
 absl::Status Session::Feed(OpenCall& call, const v1::ClientFrame& frame) {
   if (frame.has_message() && call.half_closed) {
-    Complain(call.id,
+    Complain({.id = call.id},
              absl::InvalidArgumentError(absl::StrCat("call ", call.id, " takes no more requests")));
   } else if (frame.has_message()) {
     ASSIGN_OR_RETURN(std::string request,
@@ -175,9 +182,14 @@ void Session::End(OpenCall& call, const absl::Status& status) {
   CloseIfDrained();
 }
 
-void Session::Complain(uint32_t id, const absl::Status& status) {
+void Session::Complain(FrameHead frame, const absl::Status& status) {
+  if (frame.has_method && Find(frame.id) == nullptr) {
+    // The frame would have opened a call, whose one status this is.
+    highest_id_ = std::max(highest_id_, frame.id);
+    return SendStatus(frame.id, status);
+  }
   // Under an id that a call may have had, it would pass for that call's status.
-  SendStatus(id > highest_id_ ? id : 0, status);
+  SendStatus(frame.id > highest_id_ ? frame.id : 0, status);
 }
 
 void Session::SendStatus(uint32_t id, const absl::Status& status) {

@@ -20,7 +20,7 @@ class Session final : public http::WebSocketHandler {
   ~Session() override;
 
   void OnMessage(absl::string_view bytes) override;
-  void OnOversizedMessage() override;
+  void OnOversizedPiece(absl::string_view piece, bool last) override;
   void OnDrain() override;
 
  private:
@@ -36,7 +36,7 @@ class Session final : public http::WebSocketHandler {
   void End(OpenCall& call, const absl::Status& status);
 
   // Reports a frame that was dropped.
-  void Complain(uint32_t id, const absl::Status& status);
+  void Complain(FrameHead frame, const absl::Status& status);
   void SendStatus(uint32_t id, const absl::Status& status);
   void CloseIfDrained();
 
@@ -46,6 +46,8 @@ class Session final : public http::WebSocketHandler {
   std::unique_ptr<Credentials> credentials_;
   // In the order opened.
   std::vector<std::unique_ptr<OpenCall>> calls_;
+  // Set while an oversized frame passes.
+  std::unique_ptr<Skimmer> oversized_;
   uint32_t highest_id_ = 0;
   bool draining_ = false;
 };

@@ -39,8 +39,8 @@ class WebSocketHandler {
 
   virtual void OnMessage(absl::string_view message) = 0;
 
-  // A message over kMaxWebSocketMessage was dropped.
-  virtual void OnOversizedMessage() = 0;
+  // A message over kMaxWebSocketMessage is never held whole, but passes through here.
+  virtual void OnOversizedPiece(absl::string_view piece, bool last) = 0;
 
   // The server is stopping: finish up, and close.
   virtual void OnDrain() = 0;

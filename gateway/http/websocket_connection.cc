@@ -27,10 +27,15 @@ constexpr size_t kMaxQueued = size_t{4} << 20;
 constexpr size_t kMaxQueuedByAll = size_t{256} << 20;
 constexpr size_t kLittleQueued = size_t{16} << 10;
 
-// 100 messages a second, in bursts of up to 400. A long message counts once more for every 4 KiB.
+// 100 messages a second, in bursts of up to 400.
 constexpr auto kMessageCost = 10ms;
 constexpr auto kBurst = 400 * kMessageCost;
-constexpr size_t kBytesPerMessageCost = 4096;
+
+// Messages are read in pieces, which are small because every idle socket holds one. A piece also
+// ends where a fragment does. So a message counts once more for every 4 KiB, or every 16 small
+// fragments.
+constexpr size_t kPieceBytes = 256;
+constexpr auto kPieceCost = Instant::duration(kMessageCost) / 16;
 
 // A socket that has been quiet for half of this is pinged.
 constexpr auto kIdleTimeout = 60s;
@@ -100,8 +105,7 @@ class WebSocketConnection final : public Connection,
 
  private:
   Task<void> Read() {
-    // Small, because every idle socket holds one.
-    std::array<char, 256> chunk{};
+    std::array<char, kPieceBytes> chunk{};
     beast::error_code error;
     while (true) {
       std::string message;
@@ -111,12 +115,16 @@ class WebSocketConnection final : public Connection,
             asio::buffer(chunk), asio::redirect_error(asio::use_awaitable, error));
         if (error) co_return;
         length += count;
-        if (length <= kMaxWebSocketMessage) message.append(chunk.data(), count);
+        message.append(chunk.data(), count);
+        if (length > kMaxWebSocketMessage) {
+          const std::string piece = std::exchange(message, {});
+          if (!closing_) handler_->OnOversizedPiece(piece, stream_.is_message_done());
+        }
+        if (!stream_.is_message_done() && Charge(kPieceCost) > kBurst) co_await SlowDown();
       } while (!stream_.is_message_done());
       if (closing_) continue;
-      length <= kMaxWebSocketMessage ? handler_->OnMessage(message)
-                                     : handler_->OnOversizedMessage();
-      if (Charge(1 + length / kBytesPerMessageCost) > kBurst) co_await SlowDown();
+      if (length <= kMaxWebSocketMessage) handler_->OnMessage(message);
+      if (Charge(kMessageCost) > kBurst) co_await SlowDown();
     }
   }
 
@@ -127,15 +135,15 @@ class WebSocketConnection final : public Connection,
   }
 
   // Adds to the client's account, and returns how far ahead of its rate it is.
-  Instant::duration Charge(size_t messages) {
+  Instant::duration Charge(Instant::duration cost) {
     const Instant now = all_.loop.Now();
-    paid_until_ = std::max(paid_until_, now) + static_cast<int>(messages) * kMessageCost;
+    paid_until_ = std::max(paid_until_, now) + cost;
     return paid_until_ - now;
   }
 
   // Beast answers pings inside a read, so they cannot be slowed down.
   void OnControlFrame() {
-    if (Charge(1) > 3 * kBurst) Close(CloseCode::kPolicy, "too many pings");
+    if (Charge(kMessageCost) > 3 * kBurst) Close(CloseCode::kPolicy, "too many pings");
     CloseIfTooSlow();
   }
 

@@ -120,6 +120,19 @@ TEST_F(SessionTest, BadFramesAreExplainedAndEndNoOtherCall) {
   EXPECT_NE(channel_.calls[0].observer, nullptr);
 }
 
+TEST_F(SessionTest, AnUnreadableOpeningFrameGetsItsCallsOneStatus) {
+  constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
+  Open(9, kStream, std::string(40, '[') + std::string(40, ']'));
+  session_->OnMessage(R"({"id":9,"halfClose":true})");
+  Open(3, kStream, R"({"bias":"\ud800"})");
+  session_->OnOversizedPiece(R"({"method":"m","message":{},"i)", false);
+  session_->OnOversizedPiece(R"(d":4})", true);
+  session_->OnOversizedPiece("[]", true);
+  EXPECT_THAT(Sent(), ElementsAre(IsStatus(9, kInvalid, "nested"), IsStatus(3, kInvalid, "Unicode"),
+                                  IsStatus(4, absl::StatusCode::kResourceExhausted),
+                                  IsStatus(0, absl::StatusCode::kResourceExhausted)));
+}
+
 TEST_F(SessionTest, RefusesCallsPastTheLimit) {
   for (int id = 1; id <= 65; ++id) Open(id, kStream);
   EXPECT_THAT(Sent(), ElementsAre(IsStatus(65, absl::StatusCode::kResourceExhausted)));

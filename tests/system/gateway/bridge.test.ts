@@ -121,11 +121,40 @@ describe.concurrent.for(ENCODINGS)("the bridge in %s", (encoding) => {
     expect((await peer.status(1)).code).toBe(Code.InvalidArgument);
   });
 
-  test("drops a frame over 64 KiB with a complaint", async () => {
+  test.for([66_000, 1_000_000])("refuses a call of %i bytes under its id", async (size) => {
     await using peer = await open(encoding);
-    const message = peer.socket.encode(GenerateGridRequestSchema, { bias: "x".repeat(66_000) });
+    const message = peer.socket.encode(GenerateGridRequestSchema, { bias: "x".repeat(size) });
     peer.socket.send({ id: 1, method: GENERATE, message });
-    expect((await peer.status(0)).message).toMatch(/64|65,?536/);
+    expect(await peer.socket.frames.next()).toEqual({
+      id: 1,
+      status: { code: Code.ResourceExhausted, message: expect.stringContaining("64 KiB") },
+    });
+  });
+
+  test.for([
+    ["oversized", 40_000, Code.ResourceExhausted],
+    ["too deep", 200, Code.InvalidArgument],
+  ] as const)("finds the id at the end of a frame that is %s", async ([, depth, code]) => {
+    await using peer = await open(encoding);
+    peer.socket.websocket.send(
+      encoding === "json"
+        ? `{"message":${"[".repeat(depth)}${"]".repeat(depth)},"method":"m","id":7}`
+        : Buffer.from(`${"7b".repeat(depth)}${"7c".repeat(depth)}12016d0807`, "hex"),
+    );
+    expect(await peer.socket.frames.next()).toMatchObject({ id: 7, status: { code } });
+  });
+
+  test("drops an oversized frame for an open call, which goes on", async () => {
+    await using peer = await open(encoding);
+    const { socket } = peer;
+    socket.send({ id: 1, method: STREAM });
+    socket.send({
+      id: 1,
+      message: socket.encode(StreamGridsRequestSchema, { bias: "x".repeat(66_000) }),
+    });
+    expect((await peer.status(0)).message).toContain("64 KiB");
+    socket.send({ id: 1, message: peer.paused });
+    expect(await socket.frames.next()).toEqual({ id: 1, message: expect.anything() });
   });
 
   test("closes a socket that sends over 1 MiB, and no other", async () => {
@@ -175,10 +204,24 @@ describe.concurrent("a malformed frame gets a complaint:", () => {
     expect(status).toEqual({ code: Code.InvalidArgument, message: expect.stringMatching(/\w \w/) });
   });
 
-  test.for(["ff", "0801127f", "08011202c328"])("the bytes %s", async (hex) => {
+  test.for([
+    [900, "is not a VerifyGridRequest"],
+    [20_000, "over 1000 values"],
+  ] as const)("a list of %i numbers", async ([count, reason]) => {
+    await using peer = await open("json");
+    const message = { grid: { rows: Array<number>(count).fill(1) } };
+    peer.socket.send({ id: 1, method: "gridworks.grid.v1.GridService/VerifyGrid", message });
+    expect((await peer.status(1)).message).toContain(reason);
+  });
+
+  test.for([
+    ["ff", 0],
+    ["0801127f", 0],
+    ["08011202c328", 1],
+  ] as const)("the bytes %s, under id %i", async ([hex, id]) => {
     await using peer = await open("binary");
     peer.socket.websocket.send(Buffer.from(hex, "hex"));
-    expect((await peer.status(0)).code).toBe(Code.InvalidArgument);
+    expect((await peer.status(id)).code).toBe(Code.InvalidArgument);
   });
 });
 

@@ -47,6 +47,15 @@ describe.concurrent("a client that", () => {
     expect(served).toHaveLength(kind === "calls" ? 64 : answers.length);
   });
 
+  test("sends a byte at a time is slowed to 1,600 fragments a second", async () => {
+    using socket = await BridgeSocket.open(stack.url, { encoding: "json" });
+    const start = performance.now();
+    for (let sent = 0; sent < 6400 + 3200; sent++) socket.websocket.send(" ", { fin: false });
+    socket.websocket.send('{"id":1}');
+    expect((await socket.frames.next()).id).toBe(1);
+    expect(performance.now() - start).toBeGreaterThan(1900);
+  });
+
   test.for(ENCODINGS)("nests a message deeply in %s is refused", async (encoding) => {
     expect((await rude.sendNested(gateway, encoding))?.code).toBe(Code.InvalidArgument);
   });

@@ -6,7 +6,7 @@ import { Channel } from "./channel";
 
 const SUBPROTOCOL = "gridworks.v1.proto";
 const CLOSE_SIGN_IN_REVOKED = 4401;
-/** The gateway drops a larger frame without ending its call, which would then wait forever. */
+/** The gateway drops a larger frame, and does not end a stream that is already open for it. */
 const MAX_FRAME_BYTES = 64 * 1024;
 const CONNECT_TIMEOUT_MS = 10_000;
 /** After this much silence the link is probed, and after as much again it counts as dead. */
