@@ -25,6 +25,9 @@ constexpr std::chrono::minutes kLifetime{10};
 // Past this, the oldest goes.
 constexpr size_t kMaxGrants = 10'000;
 
+// Parts of it are kept with a grant, and sent back in a header. The gateway's are under 1.5 KiB.
+constexpr size_t kMaxAuthorizeUrlBytes = 4096;
+
 // That of a SHA-256 in base64.
 constexpr size_t kChallengeLength = 43;
 
@@ -77,6 +80,9 @@ Response StandIn::Handle(const Request& request) {
 }
 
 Response StandIn::Authorize(const Request& request) {
+  if (request.target.size() > kMaxAuthorizeUrlBytes) {
+    return Response::Text(414, "The address is over 4 KiB.");
+  }
   const Form query = request.Query();
   if (std::optional<Response> refusal = Refuse(query)) return *std::move(refusal);
   if (request.IsGet()) return NamePage("");

@@ -39,7 +39,7 @@ Request Simplify(const WireRequest& wire) {
 }
 
 Response Refusal(beast::error_code error) {
-  if (error == beast::http::error::header_limit) {
+  if (error == beast::http::error::header_limit || error == beast::http::error::buffer_overflow) {
     return Response::Text(431, "The request's headers are over 32 KiB.");
   }
   if (error == beast::http::error::body_limit) {
@@ -143,7 +143,8 @@ class HttpConnection final : public Connection {
   }
 
   Socket socket_;
-  beast::flat_buffer buffer_;
+  // The parser has no limit of its own for a chunk's header or for trailers.
+  beast::flat_buffer buffer_{kMaxHeaderBytes};
   beast::error_code error_;
   Timer deadline_;
   bool idle_ = false;

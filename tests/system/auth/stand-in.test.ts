@@ -55,6 +55,11 @@ const user = (token: string, agent = "test", base = github) =>
     headers: { authorization: `Bearer ${token}`, "user-agent": agent },
   });
 
+test("the stand-in takes a long state, and refuses a huge one", async () => {
+  expect((await submit(authorization({ state: "a".repeat(3000) }), "ada")).status).toBe(302);
+  expect((await submit(authorization({ state: "a".repeat(5000) }), "ada")).status).toBe(414);
+});
+
 describe("the stand-in's token endpoint", () => {
   test("answers in form encoding unless asked for JSON", async () => {
     const reply = await exchange({ code: await newCode() }, "*/*");

@@ -113,6 +113,14 @@ describe("a websocket that cannot open is logged, once for many attempts:", () =
 describe("connections", () => {
   const head = `Host: ${gateway.address}\r\n`;
 
+  const chunked = `POST /auth/logout HTTP/1.1\r\n${head}Transfer-Encoding: chunked\r\n\r\n`;
+
+  test("take headers and a body that are both near their limits", async () => {
+    const rest = `Cookie: a=${"a".repeat(32_000)}\r\nConnection: close\r\n\r\n3e80\r\n${"a".repeat(0x3e80)}`;
+    using connection = rawConnection(gateway, `${chunked.slice(0, -2)}${rest}\r\n0\r\n\r\n`);
+    expect(await connection.answer).toMatch(/^HTTP\/1.1 204 /);
+  });
+
   test("carry several requests, also when sent together", async () => {
     const request = `GET /healthz HTTP/1.1\r\n${head}`;
     using connection = rawConnection(gateway, `${request}\r\n${request}Connection: close\r\n\r\n`);
@@ -142,6 +150,8 @@ describe("connections", () => {
   test.for([
     ["text that is not HTTP", "hello there\r\n\r\n", 400],
     ["huge headers", `GET / HTTP/1.1\r\n${head}X-Big: ${"a".repeat(70_000)}\r\n\r\n`, 431],
+    ["huge trailers", `${chunked}0\r\n${"a:\r\n".repeat(20_000)}\r\n`, 431],
+    ["a huge chunk header", `${chunked}1;${"a".repeat(70_000)}\r\na\r\n0\r\n\r\n`, 431],
     ["a huge body", `POST /auth/logout HTTP/1.1\r\n${head}Content-Length: 999999999\r\n\r\n`, 413],
   ] as const)("refuse %s", async ([, text, status]) => {
     using connection = rawConnection(gateway, text);
