@@ -13,14 +13,23 @@ constexpr absl::Duration kSignOutMemory = absl::Hours(24);
 // Browsers, for one person. Past this the one least recently used is signed out.
 constexpr int kMaxSignInsPerUser = 100;
 
+// A sign-in that is replaced or evicted is recorded as signed out.
 constexpr absl::string_view kCreate = R"sql(
-  WITH swept AS (
+  WITH ended AS (
     DELETE FROM auth.sign_ins WHERE secret_hash = ANY (ARRAY(
       SELECT $6::text
       UNION ALL (SELECT secret_hash FROM auth.sign_ins
                  WHERE use_time < now() - $7::interval LIMIT 1000)
       UNION ALL (SELECT secret_hash FROM auth.sign_ins
-                 WHERE github_host = $2 AND github_id = $3 ORDER BY use_time DESC OFFSET $8))))
+                 WHERE github_host = $2 AND github_id = $3 ORDER BY use_time DESC OFFSET $8)))
+    RETURNING secret_hash, use_time
+  ), recorded AS (
+    INSERT INTO auth.sign_outs (secret_hash)
+    SELECT secret_hash FROM ended WHERE use_time >= now() - $7::interval
+  ), swept AS (
+    DELETE FROM auth.sign_outs WHERE secret_hash = ANY (ARRAY(
+      SELECT secret_hash FROM auth.sign_outs WHERE create_time < now() - $9::interval
+      LIMIT 1000 FOR UPDATE SKIP LOCKED)))
   INSERT INTO auth.sign_ins (secret_hash, github_host, github_id, login, name)
   VALUES ($1, $2, $3, $4, $5))sql";
 
@@ -55,7 +64,7 @@ void SignInStore::Create(const std::string& hash, const User& user,
       [hash, user, replaces, host = github_host_](postgres::Connection& connection) {
         return connection
             .Query(kCreate, {hash, host, user.github_id, user.login, user.name, replaces, kMaxIdle,
-                             kMaxSignInsPerUser - 1})
+                             kMaxSignInsPerUser - 1, kSignOutMemory})
             .status();
       },
       std::move(done));

@@ -31,7 +31,8 @@ class SignInStore {
   SignInStore(postgres::Database& database, std::string github_host)
       : database_(database), github_host_(std::move(github_host)) {}
 
-  // Also removes the sign-in that it replaces in the browser, and any that have lapsed.
+  // Also signs out the one that it replaces in the browser, and the user's least used if they have
+  // too many. Removes any that have lapsed.
   void Create(const std::string& hash, const User& user, const std::optional<std::string>& replaces,
               std::function<void(absl::Status)> done);
 

@@ -47,21 +47,40 @@ describe.concurrent("signing out", () => {
     await paymentsClient(spared).listPayments({});
   });
 
-  test("closes a socket whose replica has yet to look its sign-in up", async () => {
-    await using link = await TcpProxy.start(stack.postgres.socket);
-    const far = await stack.add("gateway", { DATABASE_URL: stack.postgres.urlThrough(link.port) });
-    const visitor = await signedIn("frances");
-    visitor.via = far.url;
-    await until("the replica to reach the database", () => visitor.me());
+  const endings: Record<string, (visitor: Visitor, name: string) => Promise<unknown>> = {
+    itself: async (visitor) => expect((await visitor.post("/auth/logout")).status).toBe(204),
+    replacement: (visitor) => visitor.signIn("somebody else"),
+    eviction: async (_visitor, name) => {
+      await stack.postgres.query(
+        `INSERT INTO auth.sign_ins (secret_hash, github_host, github_id, login, name)
+         SELECT 'newer ' || n, github_host, github_id, login, name
+         FROM auth.sign_ins, generate_series(1, 99) AS n WHERE login = $1`,
+        [name],
+      );
+      await signedIn(name);
+    },
+  };
 
-    link.stall();
-    using socket = await visitor.socket();
-    visitor.via = stack.url;
-    expect((await visitor.post("/auth/logout")).status).toBe(204);
-    link.resume();
-    await socket.frames.ended();
-    expect((await socket.closed).code).toBe(4401);
-  });
+  test.for(Object.keys(endings))(
+    "by %s closes a socket that is yet to be looked up",
+    async (how) => {
+      await using link = await TcpProxy.start(stack.postgres.socket);
+      const far = await stack.add("gateway", {
+        DATABASE_URL: stack.postgres.urlThrough(link.port),
+      });
+      const visitor = await signedIn(`frances-${how}`);
+      visitor.via = far.url;
+      await until("the replica to reach the database", () => visitor.me());
+
+      link.stall();
+      using socket = await visitor.socket();
+      visitor.via = stack.url;
+      await endings[how]!(visitor, `frances-${how}`);
+      link.resume();
+      await socket.frames.ended();
+      expect((await socket.closed).code).toBe(4401);
+    },
+  );
 
   test("leaves a browser that kept the dead cookie a guest from then on", async () => {
     const visitor = await signedIn("margaret");
