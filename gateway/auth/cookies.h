@@ -10,9 +10,10 @@
 
 namespace gridworks::gateway {
 
-// The two cookies by which a browser is known. Every visitor has a guest cookie, which is signed
-// and stored nowhere. A sign-in adds a session cookie: a random secret, whose hash is in the
-// database.
+// The cookies by which a browser is known. Every visitor has a guest cookie, which is signed and
+// stored nowhere. With it comes a proof: the random secret of which the guest's id is a hash, and
+// which outlasts the key of the signature. A sign-in adds a session cookie: another random secret,
+// whose hash is in the database.
 class Cookies {
  public:
   explicit Cookies(const AuthOptions& options)
@@ -35,6 +36,9 @@ class Cookies {
   void EndSession(http::Response& response) const;
 
  private:
+  std::optional<auth::Owner> ProvenGuest(const http::Request& request) const;
+  // These two return the guest cookie's value.
+  std::string StartGuest(http::Response& response) const;
   std::string SetGuest(const auth::Owner& guest, http::Response& response) const;
   void Set(absl::string_view name, absl::string_view value, http::Response& response) const;
 

@@ -15,7 +15,8 @@ class Owner {
  public:
   // A user is a numeric id at one GitHub host. Logins can change hands, so they play no part.
   static Owner User(absl::string_view github_host, int64_t github_id);
-  static Owner NewGuest();
+  // A guest is a hash of a secret that its browser keeps, so the id does not give the secret away.
+  static Owner Guest(absl::string_view secret);
 
   // The reverse of id().
   static std::optional<Owner> Parse(absl::string_view id);

@@ -1,3 +1,5 @@
+import { createHash } from "node:crypto";
+
 import { afterAll, describe, expect, test } from "vitest";
 
 import { failure, gameClient, paymentsClient } from "../../support/grpc.ts";
@@ -177,15 +179,65 @@ describe.concurrent("a guest", () => {
     expect((await visitor.post("/auth/token")).status).toBe(401);
   });
 
-  test("cannot be made up", async () => {
+  /** A guest with a game, as its two cookies. */
+  async function player() {
     const visitor = new Visitor(stack.url);
     await visitor.me();
-    const forged = visitor.cookie("gridworks_guest")!.slice(0, -4) + "AAAA";
-    visitor.jar.setCookieSync(`gridworks_guest=${forged}; Path=/`, stack.url);
     using socket = await visitor.socket();
-    expect((await failure(gameClient(socket).listGames({}))).code).toBe("Unauthenticated");
-    await visitor.me();
-    expect(visitor.cookie("gridworks_guest")).not.toBe(forged);
+    await gameClient(socket).createGame({ kind: { case: "sequence", value: {} } });
+    return {
+      guest: visitor.cookie("gridworks_guest")!,
+      proof: visitor.cookie("gridworks_guest_proof"),
+    };
+  }
+
+  function browserWith({ guest, proof }: { guest: string; proof?: string | undefined }) {
+    const visitor = new Visitor(stack.url);
+    visitor.jar.setCookieSync(`gridworks_guest=${guest}`, stack.url);
+    if (proof) visitor.jar.setCookieSync(`gridworks_guest_proof=${proof}`, stack.url);
+    return visitor;
+  }
+
+  async function gamesOf(visitor: Visitor) {
+    using socket = await visitor.socket();
+    return (await gameClient(socket).listGames({})).games;
+  }
+
+  const idOf = (cookie: string) => Buffer.from(cookie.split(".")[0]!, "base64url").toString();
+
+  test("cannot be made up from its id, or from another's proof", async () => {
+    const [victim, other] = [await player(), await player()];
+    const forged = victim.guest.slice(0, -4) + "AAAA";
+    const id = idOf(victim.guest);
+    for (const proof of [undefined, other.proof, id, id.slice("guest:".length).repeat(2)]) {
+      const visitor = browserWith({ guest: forged, proof });
+      expect((await failure(gamesOf(visitor))).code).toBe("Unauthenticated");
+      await visitor.me();
+      expect(idOf(visitor.cookie("gridworks_guest")!)).not.toBeOneOf([id, idOf(other.guest)]);
+    }
+  });
+
+  test("has an id that is a fixed hash of its proof", async () => {
+    const { guest, proof } = await player();
+    const hash = createHash("sha256").update(`guest:${proof}`).digest("hex");
+    expect(idOf(guest)).toBe(`guest:${hash.slice(0, 32)}`);
+  });
+
+  test("is known by its signed cookie, with no proof or a stale one", async () => {
+    const [{ guest }, other] = [await player(), await player()];
+    for (const proof of [undefined, other.proof]) {
+      const visitor = browserWith({ guest, proof });
+      await visitor.fetch("/sequence");
+      expect(visitor.cookie("gridworks_guest")).toBe(guest);
+      expect(await gamesOf(visitor)).toHaveLength(1);
+    }
+  });
+
+  test("has both cookies renewed by a page", async () => {
+    const cookies = await player();
+    const renewed = (await browserWith(cookies).fetch("/")).headers.getSetCookie().join();
+    expect(renewed).toContain(`gridworks_guest=${cookies.guest};`);
+    expect(renewed).toContain(`gridworks_guest_proof=${cookies.proof};`);
   });
 
   test("hands its games to the user that it signs in as", async () => {

@@ -61,6 +61,27 @@ describe.concurrent("keys", () => {
     expect(await allPayments(paymentsClient(stack.payments, await user.token()))).toHaveLength(17);
   });
 
+  test("leave a guest its games, though it was away for the whole rotation", async () => {
+    await using stack = await Stack.start({ programs: ["game", "gateway"] });
+    const guest = new Visitor(stack.url);
+    await guest.me();
+    using before = await guest.socket();
+    const { game } = await gameClient(before).createGame({ kind: { case: "sequence", value: {} } });
+    const signedOnly = new Visitor(stack.url);
+    signedOnly.jar.setCookieSync(`gridworks_guest=${guest.cookie("gridworks_guest")}`, stack.url);
+
+    stack.configure({ TOKEN_KEYS: parseEnv(await launcher(["keys"])).GRIDWORKS_TOKEN_KEYS });
+    await Promise.all(stack.running.map((program) => program.restart()));
+    const gamesOf = async (visitor: Visitor) => {
+      using socket = await visitor.socket();
+      return (await until("games", () => gameClient(socket).listGames({}))).games;
+    };
+    for (const visitor of [guest, signedOnly]) await visitor.fetch("/sequence");
+    expect(await gamesOf(guest)).toEqual([game]);
+    // Whoever has the retired key can make this cookie.
+    expect(await gamesOf(signedOnly)).toEqual([]);
+  });
+
   test("let `gridworks token` speak for the user who signs in under that name", async () => {
     await using stack = await Stack.start({
       programs: ["grid", "payments", "gateway", "dev-github"],

@@ -34,7 +34,8 @@ auto IsRefused(const char* reason) { return IsError(absl::StatusCode::kUnauthent
 
 TEST(Token, CarriesTheUserAndTheGuestUntilItExpires) {
   const KeyRing keys({kKey});
-  const Caller caller{Owner::User("github.com", 7), Owner::NewGuest(), kNow + absl::Seconds(1)};
+  const Caller caller{Owner::User("github.com", 7), Owner::Guest("secret"),
+                      kNow + absl::Seconds(1)};
   const std::string header = "bearer  " + MintToken(keys, caller);
   const Caller read = VerifyBearer(keys, header, kNow).value();
   EXPECT_EQ(read.owner.id(), "user:github.com:7");
