@@ -38,9 +38,12 @@ describe("headers", () => {
 });
 
 describe("routes", () => {
-  test.for(["/healthz", "/readyz"])("%s passes alone, under any host name", async (target) => {
+  test.for([
+    ["/healthz", 200],
+    ["/readyz", 503],
+  ] as const)("%s is %i before any database, under any host name", async ([target, status]) => {
     for (const host of [gateway.address, `localhost:${gateway.port}`, "10.1.2.3:8080"]) {
-      expect((await rawRequest(gateway, target, { host })).status, host).toBe(200);
+      expect((await rawRequest(gateway, target, { host })).status, host).toBe(status);
     }
   });
 
