@@ -8,10 +8,7 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(proto)
-add_subdirectory(services/platform)
-add_subdirectory(services/game)
-add_subdirectory(services/grid)
-add_subdirectory(services/payments)
+gridworks_subdirectories(services)
 add_subdirectory(gateway)
 add_subdirectory(clients/cli)
 

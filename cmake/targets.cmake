@@ -3,6 +3,15 @@ include(GNUInstallDirs)
 # What running needs, without the tests.
 add_custom_target(programs)
 
+# gridworks_subdirectories(FOLDER): adds every folder in FOLDER.
+function(gridworks_subdirectories folder)
+  file(GLOB lists CONFIGURE_DEPENDS "${folder}/*/CMakeLists.txt")
+  list(TRANSFORM lists REPLACE "/CMakeLists.txt$" "")
+  foreach(child IN LISTS lists)
+    add_subdirectory("${child}")
+  endforeach()
+endfunction()
+
 # gridworks_library(NAME SOURCES file... [PUBLIC library...] [PRIVATE library...])
 function(gridworks_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
@@ -19,16 +28,25 @@ function(gridworks_program name)
   install(TARGETS ${name})
 endfunction()
 
-# gridworks_test(NAME SOURCES file... LINK library...): a GoogleTest program that CTest runs.
+# The tests that have a database, and with it threads: what ThreadSanitizer runs.
+add_custom_target(database_tests)
+
+# gridworks_test(NAME [DATABASE] SOURCES file... LINK library...): a GoogleTest program that CTest
+# runs; with DATABASE, beside a throwaway PostgreSQL.
 function(gridworks_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "DATABASE" "" "SOURCES;LINK")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE
     gridworks_options GTest::gmock GTest::gtest_main rapidcheck rapidcheck_gtest ${arg_LINK})
   # Optimizing the tests' own code would double the time they take to compile.
   target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  if(arg_DATABASE)
+    set(wrapper pg_virtualenv -t -o fsync=off)
+    add_dependencies(database_tests ${name})
+  endif()
+  add_test(NAME ${name} COMMAND ${wrapper} $<TARGET_FILE:${name}>
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   # Property tests replay from this seed. Set RC_PARAMS="seed=N" and run the program for others.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
 endfunction()

@@ -1,5 +1,6 @@
 add_subdirectory(http)
 add_subdirectory(bridge)
+add_subdirectory(pages)
 add_subdirectory(auth)
 add_subdirectory(dev_github)
 

@@ -8,8 +8,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "gateway/auth/pages.h"
 #include "gateway/http/json.h"
+#include "gateway/pages/pages.h"
 #include "services/platform/base/log.h"
 #include "services/platform/base/program.h"
 #include "services/platform/base/status_macros.h"
@@ -54,8 +54,8 @@ absl::StatusOr<SiteOptions> SiteOptions::FromSettings(const Settings& settings) 
     return BadSetting(
         "WEB_ROOT", absl::StrCat("must hold the built web client, but ", files.status().message()));
   }
-  // A cluster's inner name would be of no use in a visitor's terminal, nor any of their business.
-  // There the service is reached by forwarding its usual port.
+  // Only a loopback address is shown to visitors. A cluster's internal name is private, and there
+  // an operator reaches the service by forwarding its usual port.
   const std::string target = settings.Text("PAYMENTS_ADDR", "");
   const auto payments = WebAddress::Parse("http://" + target);
   return SiteOptions{
@@ -118,6 +118,7 @@ Site::Site(const EventLoop& loop, SiteOptions options, const AuthOptions& auth_o
       lost_upgrade_log_(loop, kWarningPeriod) {}
 
 Task<Response> Site::Handle(Request request) {
+  request.context.trace = Trace::From(request.Header(Trace::kHeader));
   const Route& route = Find(request.Path());
   Response response = co_await Answer(route, request);
   if (!response.upgrade) {
@@ -127,7 +128,8 @@ Task<Response> Site::Handle(Request request) {
   const std::string code = std::to_string(response.status);
   requests_.Add({{"route", route.name}, {"code", code}}).Increment();
   // The route's name, not the target, whose query may hold an OAuth code.
-  LogDebug("request", {{"route", route.name}, {"code", code}});
+  LogDebug("request",
+           {{"route", route.name}, {"code", code}, {"trace_id", request.context.trace.id()}});
   co_return response;
 }
 

@@ -1,19 +1,27 @@
-# A library of messages for each API. There are no generated stubs: services/platform/rpc finds
-# methods in the descriptors.
+# A library for each API, with its messages (NAME.pb.h) and its services' interfaces (NAME.rpc.h).
+
+add_executable(generate_interfaces generate_interfaces.cc)
+target_link_libraries(generate_interfaces PRIVATE absl::strings protobuf::libprotobuf)
+set_target_properties(generate_interfaces PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
 
 # proto_library(TARGET ROOT file...)
 function(proto_library target root)
   set(out "${CMAKE_CURRENT_BINARY_DIR}")
   add_library(${target} STATIC)
   foreach(file IN LISTS ARGN)
-    string(REGEX REPLACE "proto$" "pb" stem "${out}/${file}")
+    string(REGEX REPLACE ".proto$" "" stem "${out}/${file}")
     add_custom_command(
-      OUTPUT "${stem}.cc" "${stem}.h"
-      COMMAND protobuf::protoc "--cpp_out=${out}" "-I${root}" "${root}/${file}"
+      OUTPUT "${stem}.pb.cc" "${stem}.pb.h"
+      COMMAND protobuf::protoc "--cpp_out=${out}" "-o${stem}.binpb" "-I${root}" "${root}/${file}"
       DEPENDS "${root}/${file}"
       VERBATIM)
-    target_sources(${target} PRIVATE "${stem}.cc")
-    set_property(GLOBAL APPEND PROPERTY generated_headers "${stem}.h")
+    add_custom_command(
+      OUTPUT "${stem}.rpc.h"
+      COMMAND generate_interfaces < "${stem}.binpb" > "${stem}.rpc.h"
+      DEPENDS generate_interfaces "${stem}.pb.h"
+      VERBATIM)
+    target_sources(${target} PRIVATE "${stem}.pb.cc" "${stem}.rpc.h")
+    set_property(GLOBAL APPEND PROPERTY generated_headers "${stem}.rpc.h")
   endforeach()
   target_include_directories(${target} SYSTEM PUBLIC "${out}")
   target_link_libraries(${target} PUBLIC protobuf::libprotobuf)

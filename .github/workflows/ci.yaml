@@ -15,7 +15,6 @@ concurrency:
   cancel-in-progress: ${{ github.ref != 'refs/heads/main' }}
 
 env:
-  PROGRAMS: gateway grid game payments dev-github
   IMAGE_PREFIX: ${{ vars.IMAGE_PREFIX }}
 
 jobs:
@@ -78,7 +77,7 @@ jobs:
       - uses: actions/checkout@v6
       - name: Build
         run: |
-          for program in $PROGRAMS; do
+          for program in $(deploy/images.sh); do
             docker build -f deploy/Dockerfile --build-arg JOBS=4 --target "$program" \
               -t "${IMAGE_PREFIX:-gridworks}/$program:$TAG" .
           done
@@ -89,7 +88,7 @@ jobs:
           PASSWORD: ${{ secrets.REGISTRY_PASSWORD || github.token }}
         run: |
           docker login --username "$USERNAME" --password-stdin "${IMAGE_PREFIX%%/*}" <<<"$PASSWORD"
-          for program in $PROGRAMS; do docker push "$IMAGE_PREFIX/$program:$TAG"; done
+          for program in $(deploy/images.sh); do docker push "$IMAGE_PREFIX/$program:$TAG"; done
 
   manifests:
     if: vars.IMAGE_PREFIX != ''
@@ -97,15 +96,17 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
+      contents: read
       packages: write
     steps:
+      - uses: actions/checkout@v6
       - name: Join both architectures under one tag
         env:
           USERNAME: ${{ vars.REGISTRY_USERNAME || github.actor }}
           PASSWORD: ${{ secrets.REGISTRY_PASSWORD || github.token }}
         run: |
           docker login --username "$USERNAME" --password-stdin "${IMAGE_PREFIX%%/*}" <<<"$PASSWORD"
-          for program in $PROGRAMS; do
+          for program in $(deploy/images.sh); do
             image=$IMAGE_PREFIX/$program
             docker buildx imagetools create -t "$image:$GITHUB_SHA" -t "$image:latest" \
               "$image:$GITHUB_SHA-amd64" "$image:$GITHUB_SHA-arm64"

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <array>
 #include <iostream>
 #include <optional>
 #include <span>
@@ -26,7 +27,10 @@ namespace gridworks::cli {
 namespace {
 
 constexpr int kMetricsPortOffset = 10;
-constexpr int kPaymentsPortOffset = 3;  // The highest of the programs that have metrics.
+
+// Each comes after those that it calls, with how far its ports lie above the gateway's.
+constexpr std::array<std::pair<const char*, int>, 3> kServices = {
+    {{"grid", 1}, {"game", 2}, {"payments", 3}}};
 
 // The programs of a launcher that was killed hold their ports until the kernel has ended them too.
 constexpr absl::Duration kPortPatience = absl::Seconds(10);
@@ -40,9 +44,9 @@ struct Program {
   std::string Address() const { return JoinHostPort(ReachableHost(host), port); }
 };
 
-// Each program comes after those that it calls, so grid is the first and the gateway the last.
+// In the order of starting: grid is the first, and the gateway the last.
 absl::StatusOr<std::vector<Program>> PlanPrograms(const Settings& settings) {
-  constexpr int kHighestBase = 65535 - kPaymentsPortOffset;
+  constexpr int kHighestBase = 65535 - kServices.back().second;
   const std::string host = settings.Text("HOST", "127.0.0.1");
   ASSIGN_OR_RETURN(const int port,
                    settings.Integer("PORT", 8080, 1, kHighestBase - kMetricsPortOffset));
@@ -53,8 +57,9 @@ absl::StatusOr<std::vector<Program>> PlanPrograms(const Settings& settings) {
   const auto at = [&](const char* name, int offset) {
     return Program{name, host, port + offset, metrics + offset};
   };
-  std::vector<Program> programs = {at("grid", 1), at("game", 2),
-                                   at("payments", kPaymentsPortOffset)};
+  std::vector<Program> programs;
+  programs.reserve(kServices.size() + 2);
+  for (const auto& [name, offset] : kServices) programs.push_back(at(name, offset));
   // It lets anyone be anyone, so it stays on loopback wherever the others listen.
   if (!has_github_app) {
     programs.push_back({"dev-github", "127.0.0.1", port + auth::kStandInPortOffset});
@@ -121,7 +126,7 @@ absl::Status Serve(const Settings& settings, const DataDirectory& data,
       {"ENV", options.development ? "development" : "production"},
       {"PUBLIC_URL", absl::StrCat("http://127.0.0.1:", programs.back().port)},
   };
-  for (const Program& service : std::span(programs).first(3)) {
+  for (const Program& service : std::span(programs).first(kServices.size())) {
     defaults[absl::AsciiStrToUpper(service.name) + "_ADDR"] = service.Address();
   }
   std::optional<PrivateDatabase> database;

@@ -1,14 +1,15 @@
 #include "clients/loadgen/service_users.h"
 
-#include <functional>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "gridworks/game/v1/game.pb.h"
-#include "gridworks/payments/v1/payments.pb.h"
+#include "gridworks/game/v1/game.rpc.h"
+#include "gridworks/grid/v1/grid.rpc.h"
+#include "gridworks/payments/v1/payments.rpc.h"
 #include "services/platform/auth/token.h"
 #include "services/platform/base/random.h"
+#include "services/platform/rpc/unary_client.h"
 
 namespace gridworks::loadgen {
 namespace {
@@ -20,24 +21,27 @@ std::string NewAuthorization(const ServiceSetting& setting) {
                                       .expire_time = setting.loop.WallTime() + absl::Hours(24)});
 }
 
+constexpr std::chrono::seconds kTimeout{10};
+
 class ServiceUser : public Client, private rpc::CallObserver {
  public:
   ServiceUser(const ServiceSetting& setting, Role role)
       : setting_(setting),
-        role_(role),
         authorization_(NewAuthorization(setting)),
-        service_(setting.service) {}
+        service_(setting.service, authorization_),
+        role_(role),
+        start_(setting.loop, [this] { Spawn(setting_.loop, Report(SetUp())); }) {
+    start_.SetAfter({});
+  }
 
  protected:
-  // Sends one write, and calls Wrote() when it is answered.
-  virtual void Write() = 0;
+  // Makes what the user needs, and calls Begin().
+  virtual Task<absl::Status> SetUp() = 0;
+  // Sends write number `count`, and says whether its answer shows it.
+  virtual Task<absl::StatusOr<bool>> Write(int count) = 0;
 
-  // For when the account is set up.
   void Begin(const google::protobuf::Message& watch_request) {
-    if (!role_.watches) {
-      BecomeReady();
-      return;
-    }
+    if (!role_.watches) return BecomeReady();
     watch_ = setting_.service.Start({.method = &rpc::MethodTaking(*watch_request.GetDescriptor()),
                                      .authorization = authorization_},
                                     *this);
@@ -45,41 +49,31 @@ class ServiceUser : public Client, private rpc::CallObserver {
     watch_->HalfClose();
   }
 
-  void Wrote(bool is_right) {
-    if (!is_right) setting_.tally.Fail("a write's answer does not show the write");
-    setting_.tally.Count(absl::FromChrono(setting_.loop.Now() - write_start_));
-    StartWrite();
-  }
-
-  // A failure is counted, and ends this user's work.
-  template <typename Response>
-  void Call(rpc::UnaryClient& client, const google::protobuf::Message& request,
-            std::function<void(const Response&)> then) {
-    client.Invoke<Response>(request,
-                            {.authorization = authorization_, .timeout = std::chrono::seconds(10)},
-                            [this, then = std::move(then)](const absl::StatusOr<Response>& reply) {
-                              if (reply.ok()) {
-                                then(*reply);
-                              } else {
-                                setting_.tally.Fail(reply.status().ToString());
-                              }
-                            });
-  }
-
-  rpc::UnaryClient& service() { return service_; }
-  int writes() const { return writes_; }
+  const ServiceSetting& setting_;
+  const Context context_;
+  const std::string authorization_;
+  rpc::UnaryClient service_;
 
  private:
+  // A failure is counted, and ends this user's work.
+  Task<void> Report(Task<absl::Status> work) {
+    const absl::Status status = co_await std::move(work);
+    if (!status.ok()) setting_.tally.Fail(status.ToString());
+  }
+
   void BecomeReady() {
     ready_ = true;
     ++setting_.tally.ready_clients;
-    if (role_.writes) StartWrite();
+    if (role_.writes) Spawn(setting_.loop, Report(KeepWriting()));
   }
 
-  void StartWrite() {
-    ++writes_;
-    write_start_ = setting_.loop.Now();
-    Write();
+  Task<absl::Status> KeepWriting() {
+    for (int count = 1;; ++count) {
+      const Instant start = setting_.loop.Now();
+      CO_ASSIGN_OR_RETURN(const bool is_right, co_await Write(count));
+      if (!is_right) setting_.tally.Fail("a write's answer does not show the write");
+      setting_.tally.Count(absl::FromChrono(setting_.loop.Now() - start));
+    }
   }
 
   void OnMessage(absl::string_view /*bytes*/) override {
@@ -96,61 +90,58 @@ class ServiceUser : public Client, private rpc::CallObserver {
     setting_.tally.Fail(absl::StrCat("a watch ended: ", status.ToString()));
   }
 
-  const ServiceSetting& setting_;
   const Role role_;
-  const std::string authorization_;
   bool ready_ = false;
-  int writes_ = 0;
-  Instant write_start_;
-  rpc::UnaryClient service_;
+  Timer start_;
   std::unique_ptr<rpc::Call> watch_;
 };
 
 class Payer final : public ServiceUser {
  public:
-  Payer(const ServiceSetting& setting, Role role)
-      : ServiceUser(setting, role), grid_service_(setting.grid_service) {
-    request_.set_name("Monthly rent");
-    request_.set_amount("1250.00");
-    Call<grid::v1::GenerateGridResponse>(grid_service_, grid::v1::GenerateGridRequest(),
-                                         [this](const auto& response) {
-                                           *request_.mutable_grid() = response.grid();
-                                           Begin(payments::v1::WatchPaymentsRequest());
-                                         });
-  }
+  using ServiceUser::ServiceUser;
 
  private:
-  void Write() override {
-    request_.set_request_id(RandomHex(16));
-    Call<payments::v1::CreatePaymentResponse>(service(), request_, [this](const auto& response) {
-      Wrote(response.payment().grid().seal() == request_.grid().seal());
-    });
+  Task<absl::Status> SetUp() override {
+    const grid::v1::GenerateGridRequest generate;
+    CO_ASSIGN_OR_RETURN(const auto made, co_await grid_service_.Call(context_, generate, kTimeout));
+    request_.set_name("Monthly rent");
+    request_.set_amount("1250.00");
+    *request_.mutable_grid() = made.grid();
+    Begin(payments::v1::WatchPaymentsRequest());
+    co_return absl::OkStatus();
   }
 
-  rpc::UnaryClient grid_service_;
+  Task<absl::StatusOr<bool>> Write(int /*count*/) override {
+    request_.set_request_id(RandomHex(16));
+    CO_ASSIGN_OR_RETURN(const auto saved, co_await service_.Call(context_, request_, kTimeout));
+    co_return saved.payment().grid().seal() == request_.grid().seal();
+  }
+
+  rpc::UnaryClient grid_service_{setting_.grid_service};
   payments::v1::CreatePaymentRequest request_;
 };
 
 class Player final : public ServiceUser {
  public:
-  Player(const ServiceSetting& setting, Role role) : ServiceUser(setting, role) {
-    game::v1::CreateGameRequest create;
-    create.mutable_marker_board();
-    Call<game::v1::CreateGameResponse>(service(), create, [this](const auto& response) {
-      request_.set_game_id(response.game().id());
-      game::v1::WatchGameRequest watch;
-      watch.set_game_id(response.game().id());
-      Begin(watch);
-    });
-  }
+  using ServiceUser::ServiceUser;
 
  private:
-  void Write() override {
+  Task<absl::Status> SetUp() override {
+    game::v1::CreateGameRequest create;
+    create.mutable_marker_board();
+    CO_ASSIGN_OR_RETURN(const auto made, co_await service_.Call(context_, create, kTimeout));
+    request_.set_game_id(made.game().id());
+    game::v1::WatchGameRequest watch;
+    watch.set_game_id(made.game().id());
+    Begin(watch);
+    co_return absl::OkStatus();
+  }
+
+  Task<absl::StatusOr<bool>> Write(int count) override {
     request_.set_request_id(RandomHex(16));
-    request_.mutable_cycle()->set_cell(absl::StrCat("A", (writes() % 10) + 1));
-    Call<game::v1::PlayMoveResponse>(service(), request_, [this](const auto& response) {
-      Wrote(response.game().version() == writes() + 1);
-    });
+    request_.mutable_cycle()->set_cell(absl::StrCat("A", (count % 10) + 1));
+    CO_ASSIGN_OR_RETURN(const auto played, co_await service_.Call(context_, request_, kTimeout));
+    co_return played.game().version() == count + 1;
   }
 
   game::v1::PlayMoveRequest request_;

@@ -37,7 +37,7 @@ namespace: gridworks
 resources: [production]
 components: [$components]
 images:
-$(for program in gateway grid game payments; do
+$(sed -n 's|^ *image: gridworks/||p' "$site"/base/*.yaml | while read -r program; do
   echo "  - { name: gridworks/$program, newName: '$2/$program', newTag: '$3' }"
 done)
 configMapGenerator:

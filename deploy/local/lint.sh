@@ -34,10 +34,15 @@ check() {
   echo "==> $1 took $((SECONDS - start)) s"
 }
 
+# On top of .clang-tidy's, and too slow for every file. The one left out objects to any two
+# neighbouring parameters of one type.
+thorough_checks='bugprone-*,performance-*,-bugprone-easily-swappable-parameters'
+
 # A header is checked through the sources that include it. Large files start first, so that no
 # core is left waiting for one at the end.
 tidy() {
-  local file
+  local file checks=''
+  [[ $mode != --changed ]] || checks=$thorough_checks
   for file in "${files[@]}"; do
     if [[ $file == *.cc ]]; then
       echo "$file"
@@ -45,7 +50,7 @@ tidy() {
       git grep --untracked -lF "#include \"$file\"" -- '*.cc' || true
     fi
   done | sort -u | xargs -r -d '\n' ls -S |
-    xargs -r -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build/release --quiet \
+    xargs -r -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build/release --quiet --checks="$checks" \
       --warnings-as-errors='*' --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
 }
 

@@ -6,7 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "gateway/auth/pages.h"
+#include "gateway/pages/pages.h"
 #include "services/platform/base/random.h"
 
 namespace gridworks::gateway {

@@ -1,8 +1,8 @@
 #include "gateway/auth/auth_routes.h"
 
-#include "gateway/http/await.h"
 #include "gateway/http/json.h"
 #include "services/platform/auth/token.h"
+#include "services/platform/base/cause.h"
 #include "services/platform/base/log.h"
 #include "services/platform/base/random.h"
 
@@ -63,16 +63,21 @@ Task<Response> AuthRoutes::Callback(const Request& request) {
   }
 
   const absl::StatusOr<User> user = co_await github_.Identify(code, *attempt);
-  if (!user.ok()) co_return BackToLogin(std::string(user.status().message()), attempt->return_to);
+  const absl::string_view trace_id = request.context.trace.id();
+  if (!user.ok()) {
+    const std::string error(user.status().message());
+    LogWarning("GitHub did not sign a user in",
+               {{"error", error}, {"cause", CauseOf(user.status())}, {"trace_id", trace_id}});
+    co_return BackToLogin(error, attempt->return_to);
+  }
 
   const std::string secret = RandomHex(32);
-  const auto create = [&](auto done) {
-    sign_ins_.Create(Digest(secret), *user, Cookies::SessionHash(request), done);
-  };
-  const absl::Status created = co_await Await<absl::Status>(create);
+  const std::string hash = Digest(secret);
+  const std::optional<std::string> replaced = Cookies::SessionHash(request);
+  const absl::Status created = co_await sign_ins_.Create(request.context, hash, *user, replaced);
   if (!created.ok()) co_return BackToLogin("database_unavailable", attempt->return_to);
 
-  LogInfo("signed in", {{"user", sign_ins_.OwnerOf(*user).id()}});
+  LogInfo("signed in", {{"user", sign_ins_.OwnerOf(*user).id()}, {"trace_id", trace_id}});
   Response response = Response::Redirect(attempt->return_to);
   cookies_.StartSession(secret, response);
   co_return response;
@@ -94,8 +99,7 @@ Task<Response> AuthRoutes::Logout(const Request& request) {
   response.status = 204;
   const std::optional<std::string> hash = Cookies::SessionHash(request);
   if (!hash) co_return response;
-  const auto remove = [&](auto done) { sign_ins_.SignOut(*hash, done); };
-  const absl::Status removed = co_await Await<absl::Status>(remove);
+  const absl::Status removed = co_await sign_ins_.SignOut(request.context, *hash);
   if (!removed.ok()) co_return Unavailable(removed);
   sockets_.Recheck(*hash);
   cookies_.EndSession(response);
@@ -118,8 +122,8 @@ Task<Response> AuthRoutes::Token(const Request& request) {
 Task<absl::StatusOr<std::optional<User>>> AuthRoutes::CurrentUser(const Request& request) {
   const std::optional<std::string> hash = Cookies::SessionHash(request);
   if (!hash) co_return std::nullopt;
-  const auto find = [&](auto done) { sign_ins_.Find({*hash}, done); };
-  const auto found = co_await Await<absl::StatusOr<SignInStore::Found>>(find);
+  const std::vector hashes = {*hash};
+  const auto found = co_await sign_ins_.Find(request.context, hashes);
   if (!found.ok()) co_return found.status();
   if (found->users.empty()) co_return std::nullopt;
   co_return found->users.begin()->second;

@@ -9,8 +9,8 @@
 #include "gateway/auth/sign_in_store.h"
 #include "gateway/auth/socket_auth.h"
 #include "gateway/http/message.h"
-#include "gateway/http/task.h"
 #include "services/platform/loop/event_loop.h"
+#include "services/platform/loop/task.h"
 
 namespace gridworks::gateway {
 

@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "gateway/http/json.h"
-#include "services/platform/base/log.h"
+#include "services/platform/base/cause.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::gateway {
@@ -21,8 +21,7 @@ constexpr std::array<absl::string_view, 5> kKnownErrors = {
 
 // `cause` is logged, so it must never quote a body, which may hold a token.
 absl::Status Failure(absl::string_view code, absl::string_view cause) {
-  LogWarning("GitHub did not sign a user in", {{"error", code}, {"cause", cause}});
-  return absl::UnauthenticatedError(code);
+  return WithCause(absl::UnauthenticatedError(code), cause);
 }
 
 // Empty unless it is a string: a profile's name may be null. A value is never copied unseen, since

@@ -57,47 +57,43 @@ constexpr absl::string_view kSignOut = R"sql(
 
 }  // namespace
 
-void SignInStore::Create(const std::string& hash, const User& user,
-                         const std::optional<std::string>& replaces,
-                         std::function<void(absl::Status)> done) {
-  database_.Run(
-      [hash, user, replaces, host = github_host_](postgres::Connection& connection) {
-        return connection
-            .Query(kCreate, {hash, host, user.github_id, user.login, user.name, replaces, kMaxIdle,
-                             kMaxSignInsPerUser - 1, kSignOutMemory})
-            .status();
-      },
-      std::move(done));
+Task<absl::Status> SignInStore::Create(const Context& context, const std::string& hash,
+                                       const User& user,
+                                       const std::optional<std::string>& replaces) {
+  const std::string host = github_host_;
+  co_return co_await database_.Run(context, [&](postgres::Connection& db) {
+    return db
+        .Query(kCreate, {hash, host, user.github_id, user.login, user.name, replaces, kMaxIdle,
+                         kMaxSignInsPerUser - 1, kSignOutMemory})
+        .status();
+  });
 }
 
-void SignInStore::Find(std::vector<std::string> hashes,
-                       std::function<void(absl::StatusOr<Found>)> done) {
-  database_.Run(
-      [hashes = std::move(hashes),
-       host = github_host_](postgres::Connection& connection) -> absl::StatusOr<Found> {
-        ASSIGN_OR_RETURN(const auto rows, connection.Query(kFind, {hashes, host, kMaxIdle}));
-        Found found;
-        for (const postgres::Row& row : rows) {
-          const std::string& hash = row.Text("secret_hash");
-          if (row.IsNull("github_id")) {
-            found.since_sign_out.emplace(hash, row.Integer("microseconds_since_sign_out"));
-          } else {
-            found.users[hash] = {.github_id = row.Integer("github_id"),
-                                 .login = row.Text("login"),
-                                 .name = row.Text("name")};
-          }
-        }
-        return found;
-      },
-      std::move(done));
+Task<absl::StatusOr<SignInStore::Found>> SignInStore::Find(const Context& context,
+                                                           const std::vector<std::string>& hashes) {
+  const std::string host = github_host_;
+  const auto find = [&](postgres::Connection& db) {
+    return db.Query(kFind, {hashes, host, kMaxIdle});
+  };
+  CO_ASSIGN_OR_RETURN(const postgres::Rows rows, co_await database_.Run(context, find));
+  Found found;
+  for (const postgres::Row& row : rows) {
+    const std::string& hash = row.Text("secret_hash");
+    if (row.IsNull("github_id")) {
+      found.since_sign_out.emplace(hash, row.Integer("microseconds_since_sign_out"));
+    } else {
+      found.users[hash] = {.github_id = row.Integer("github_id"),
+                           .login = row.Text("login"),
+                           .name = row.Text("name")};
+    }
+  }
+  co_return found;
 }
 
-void SignInStore::SignOut(const std::string& hash, std::function<void(absl::Status)> done) {
-  database_.Run(
-      [hash](postgres::Connection& connection) {
-        return connection.Query(kSignOut, {hash, kSignOutMemory}).status();
-      },
-      std::move(done));
+Task<absl::Status> SignInStore::SignOut(const Context& context, const std::string& hash) {
+  co_return co_await database_.Run(context, [&](postgres::Connection& db) {
+    return db.Query(kSignOut, {hash, kSignOutMemory}).status();
+  });
 }
 
 }  // namespace gridworks::gateway

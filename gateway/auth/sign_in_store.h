@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -17,7 +16,7 @@ namespace gridworks::gateway {
 
 std::vector<postgres::Migration> Migrations();
 
-// The table of sign-ins, each known by the hash of its cookie. Callbacks run on the loop.
+// The table of sign-ins, each known by the hash of its cookie.
 class SignInStore {
  public:
   // Both by hash. One that is in neither has lapsed, ended long ago, or never was.
@@ -33,13 +32,13 @@ class SignInStore {
 
   // Also signs out the one that it replaces in the browser, and the user's least used if they have
   // too many. Removes any that have lapsed.
-  void Create(const std::string& hash, const User& user, const std::optional<std::string>& replaces,
-              std::function<void(absl::Status)> done);
+  Task<absl::Status> Create(const Context& context, const std::string& hash, const User& user,
+                            const std::optional<std::string>& replaces);
 
   // To be looked up counts as use.
-  void Find(std::vector<std::string> hashes, std::function<void(absl::StatusOr<Found>)> done);
+  Task<absl::StatusOr<Found>> Find(const Context& context, const std::vector<std::string>& hashes);
 
-  void SignOut(const std::string& hash, std::function<void(absl::Status)> done);
+  Task<absl::Status> SignOut(const Context& context, const std::string& hash);
 
   auth::Owner OwnerOf(const User& user) const {
     return auth::Owner::User(github_host_, user.github_id);

@@ -99,6 +99,7 @@ SocketAuth::SocketAuth(EventLoop& loop, const AuthOptions& options, SignInStore&
       token_keys_(options.token_keys),
       cookies_(options),
       sign_ins_(sign_ins),
+      lookups_(loop, std::bind_front(&SocketAuth::LookUp, this)),
       recheck_(loop, [this] { RecheckAll(); }) {
   recheck_.SetAfter(kRecheckPeriod);
 }
@@ -121,32 +122,21 @@ absl::StatusOr<SocketAuth::MakeCredentials> SocketAuth::Admit(const http::Reques
   };
 }
 
-void SocketAuth::Recheck(const std::string& session_hash) {
-  to_look_up_.insert(session_hash);
-  LookUp();
-}
-
 void SocketAuth::RecheckAll() {
-  for (const auto& [hash, browser] : browsers_) to_look_up_.insert(hash);
-  LookUp();
+  for (const auto& [hash, browser] : browsers_) Recheck(hash);
   recheck_.SetAfter(kRecheckPeriod);
 }
 
-void SocketAuth::LookUp() {
-  if (looking_up_ || to_look_up_.empty()) return;
-  looking_up_ = true;
-  const std::vector<std::string> hashes(to_look_up_.begin(), to_look_up_.end());
-  to_look_up_.clear();
-  sign_ins_.Find(hashes, [this, hashes](const absl::StatusOr<SignInStore::Found>& found) {
-    for (const std::string& hash : hashes) {
-      for (auto [entry, end] = browsers_.equal_range(hash); entry != end; ++entry) {
-        found.ok() ? entry->second->OnLookedUp(*found)
-                   : entry->second->OnLookUpFailed(found.status());
-      }
+Task<void> SocketAuth::LookUp(Changes changed) {
+  const Context shared_by_many;
+  const std::vector<std::string> hashes(changed.begin(), changed.end());
+  const absl::StatusOr<SignInStore::Found> found = co_await sign_ins_.Find(shared_by_many, hashes);
+  for (const std::string& hash : hashes) {
+    for (auto [entry, end] = browsers_.equal_range(hash); entry != end; ++entry) {
+      found.ok() ? entry->second->OnLookedUp(*found)
+                 : entry->second->OnLookUpFailed(found.status());
     }
-    looking_up_ = false;
-    LookUp();
-  });
+  }
 }
 
 }  // namespace gridworks::gateway

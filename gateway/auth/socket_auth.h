@@ -4,7 +4,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <set>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -12,7 +11,7 @@
 #include "gateway/auth/options.h"
 #include "gateway/auth/sign_in_store.h"
 #include "gateway/bridge/bridge.h"
-#include "services/platform/loop/event_loop.h"
+#include "services/platform/feed/change_reader.h"
 
 namespace gridworks::gateway {
 
@@ -37,22 +36,20 @@ class SocketAuth {
   absl::StatusOr<MakeCredentials> Admit(const http::Request& upgrade);
 
   // Looks the sign-in up now, for the sockets that hold it.
-  void Recheck(const std::string& session_hash);
+  void Recheck(const std::string& session_hash) { lookups_.Note(session_hash); }
 
  private:
   class Browser;
 
   void RecheckAll();
-  void LookUp();
+  Task<void> LookUp(Changes changed);
 
   EventLoop& loop_;
   KeyRing token_keys_;
   Cookies cookies_;
   SignInStore& sign_ins_;
   std::multimap<std::string, Browser*> browsers_;
-  // One query runs at a time and takes all that gathered meanwhile, however many sockets open.
-  std::set<std::string> to_look_up_;
-  bool looking_up_ = false;
+  ChangeReader lookups_;
   Timer recheck_;
 };
 

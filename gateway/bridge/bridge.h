@@ -6,12 +6,11 @@
 
 #include "absl/container/node_hash_map.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/string_view.h"
 #include "gateway/bridge/codec.h"
 #include "gateway/http/websocket.h"
 #include "google/protobuf/descriptor.h"
 #include "services/platform/loop/event_loop.h"
-#include "services/platform/loop/metrics.h"
+#include "services/platform/metrics/metrics.h"
 #include "services/platform/rpc/call_metrics.h"
 #include "services/platform/rpc/channel.h"
 

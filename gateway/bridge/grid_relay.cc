@@ -7,7 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "gridworks/grid/v1/grid.pb.h"
 #include "gridworks/grid/v1/relay.pb.h"
-#include "services/platform/rpc/call_metrics.h"
+#include "services/platform/base/cause.h"
 
 namespace gridworks::gateway {
 namespace {
@@ -38,6 +38,7 @@ class GridRelay::RelayedCall final : public rpc::Call {
   uint32_t id_;
 };
 
+// One RelayGrids stream, and the calls that share it.
 class GridRelay::Trunk final : public rpc::CallObserver {
  public:
   explicit Trunk(GridRelay& relay)
@@ -47,7 +48,7 @@ class GridRelay::Trunk final : public rpc::CallObserver {
         check_(relay.loop_, [this] { Check(); }),
         stream_(relay.grid_.Start(
             {.method = &rpc::MethodTaking(*grid::v1::RelayGridsRequest::descriptor()),
-             .request_id = rpc::RequestId(""),
+             .trace = Trace::From(""),
              .max_backlog_bytes = kMaxBacklogBytes},
             *this)) {
     check_.SetAfter(std::chrono::seconds(1));
@@ -81,8 +82,11 @@ class GridRelay::Trunk final : public rpc::CallObserver {
 
   void OnMessage(absl::string_view bytes) override {
     silent_seconds_ = 0;
-    if (!received_.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return Close();
-    // No call is still in the processor's cache after 2 s. Fetched together, their waits overlap.
+    if (!received_.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+      return Close("a batch could not be read");
+    }
+    // A call was last touched 2 s ago, so using it misses the CPU cache. Prefetching all of the
+    // batch's calls first lets those misses overlap.
     for (const auto& frame : received_.frames()) {
       if (const auto call = calls_.find(frame.id()); call != calls_.end()) call->second->Prefetch();
     }
@@ -98,7 +102,7 @@ class GridRelay::Trunk final : public rpc::CallObserver {
     }
   }
 
-  void OnStatus(const absl::Status& /*status*/) override { Close(); }
+  void OnStatus(const absl::Status& status) override { Close(status.ToString()); }
 
  private:
   void Flush() {
@@ -108,23 +112,22 @@ class GridRelay::Trunk final : public rpc::CallObserver {
     batch_bytes_ = 0;
   }
 
-  // Silence is counted in checks, not read off the clock, so that a stall of this program is not
-  // blamed on the other.
+  // Silence is counted in checks and not by the clock. Otherwise a gateway that had been suspended
+  // for a few seconds would wake up and take a healthy grid service for dead.
   void Check() {
-    if (retired_ || ++silent_seconds_ > kMaxSilentSeconds ||
-        (calls_.empty() && age() > kYoungFor)) {
-      return Close();
-    }
+    if (retired_ || (calls_.empty() && age() > kYoungFor))
+      return Close("the shared stream was retired");
+    if (++silent_seconds_ > kMaxSilentSeconds) return Close("the heartbeats stopped");
     check_.SetAfter(std::chrono::seconds(1));
   }
 
   // Destroys the trunk. It leaves the list first, in case a call that ends is replaced at once.
-  void Close() {
+  void Close(absl::string_view cause) {
     std::list<Trunk> closing;
     closing.splice(closing.end(), relay_.trunks_,
                    std::ranges::find(relay_.trunks_, this, [](Trunk& trunk) { return &trunk; }));
-    const absl::Status status =
-        absl::UnavailableError("the grid service is not answering; open the stream again");
+    const absl::Status status = WithCause(
+        absl::UnavailableError("the grid service is not answering; open the stream again"), cause);
     for (const auto& [id, call] : absl::flat_hash_map<uint32_t, RelayedCall*>(calls_)) {
       // One call's end may take another with it.
       if (calls_.contains(id)) call->OnStatus(status);
@@ -148,7 +151,9 @@ class GridRelay::Trunk final : public rpc::CallObserver {
 GridRelay::RelayedCall::RelayedCall(Trunk& trunk, const rpc::CallOptions& options,
                                     rpc::CallObserver& observer)
     : trunk_(&trunk), observer_(observer), id_(trunk.Add(*this)) {
-  trunk.AddFrame(id_).set_method(rpc::MethodName(*options.method));
+  v1::ClientFrame& frame = trunk.AddFrame(id_);
+  frame.set_method(rpc::MethodName(*options.method));
+  frame.set_traceparent(options.trace.traceparent);
 }
 
 GridRelay::RelayedCall::~RelayedCall() {

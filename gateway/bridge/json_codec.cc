@@ -46,9 +46,10 @@ absl::Status CheckShape(absl::string_view frame) {
 
 absl::Status ReadField(const std::string& name, const json& value, v1::ClientFrame& frame) {
   if (value.is_null() || name == "id") return absl::OkStatus();
-  if (name == "method") {
+  if (name == "method" || name == "traceparent") {
     if (!value.is_string()) return rpc::BadField(name, "must be a string");
-    frame.set_method(value.get<std::string>());
+    *(name == "method" ? frame.mutable_method() : frame.mutable_traceparent()) =
+        value.get<std::string>();
   } else if (name == "message") {
     frame.set_message(value.dump());
   } else if (name == "halfClose" || name == "half_close" || name == "cancel") {
@@ -56,7 +57,7 @@ absl::Status ReadField(const std::string& name, const json& value, v1::ClientFra
     name == "cancel" ? frame.set_cancel(value) : frame.set_half_close(value);
   } else {
     return rpc::BadField(name.substr(0, 100),
-                         "a frame has only id, method, message, halfClose and cancel");
+                         "a frame has only id, method, message, halfClose, cancel and traceparent");
   }
   return absl::OkStatus();
 }

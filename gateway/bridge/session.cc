@@ -16,14 +16,18 @@ absl::Status Stopping() { return absl::UnavailableError("the gateway is stopping
 }  // namespace
 
 struct Session::OpenCall final : rpc::CallObserver {
-  OpenCall(Session& owner, uint32_t call_id, const Bridge::Method& called)
-      : session(owner), method(called), id(call_id), start_time(owner.bridge_.loop_.Now()) {
+  OpenCall(Session& owner, const v1::ClientFrame& first, const Bridge::Method& called)
+      : session(owner),
+        method(called),
+        id(first.id()),
+        start_time(owner.bridge_.loop_.Now()),
+        trace(Trace::From(first.traceparent())) {
     session.bridge_.call_metrics_.Opened();
   }
 
   void Start(const std::string& authorization) {
     rpc::CallOptions options{
-        .method = &method.descriptor, .request_id = request_id, .authorization = authorization};
+        .method = &method.descriptor, .trace = trace, .authorization = authorization};
     if (!method.descriptor.server_streaming()) options.timeout = kUnaryTimeout;
     upstream = method.channel.Start(options, *this);
     for (std::string& request : std::exchange(early_requests, {}))
@@ -41,8 +45,7 @@ struct Session::OpenCall final : rpc::CallObserver {
 
   void Record(const absl::Status& status) const {
     Bridge& bridge = session.bridge_;
-    bridge.call_metrics_.Ended(method.descriptor, request_id, status,
-                               bridge.loop_.Now() - start_time);
+    bridge.call_metrics_.Ended(method.descriptor, trace, status, bridge.loop_.Now() - start_time);
   }
 
   void OnMessage(absl::string_view bytes) override {
@@ -57,7 +60,7 @@ struct Session::OpenCall final : rpc::CallObserver {
   const uint32_t id;
   bool half_closed = false;
   const Instant start_time;
-  const std::string request_id = rpc::RequestId("");
+  const Trace trace;
   // Null while the call waits for the socket's credentials, as its requests then do too.
   std::unique_ptr<rpc::Call> upstream;
   std::vector<std::string> early_requests;
@@ -126,7 +129,7 @@ void Session::Open(const v1::ClientFrame& frame) {
   const absl::StatusOr<const Bridge::Method*> method = Admit(frame.method());
   if (!method.ok()) return SendStatus(id, method.status());
 
-  OpenCall& call = *calls_.emplace_back(std::make_unique<OpenCall>(*this, id, **method));
+  OpenCall& call = *calls_.emplace_back(std::make_unique<OpenCall>(*this, frame, **method));
   if (const absl::Status fed = Feed(call, frame); !fed.ok()) return End(call, fed);
   if (!call.method.descriptor.client_streaming()) {
     if (!frame.has_message()) call.Send("");

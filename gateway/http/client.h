@@ -4,8 +4,8 @@
 
 #include "absl/status/statusor.h"
 #include "gateway/http/message.h"
-#include "gateway/http/task.h"
 #include "services/platform/base/web_address.h"
+#include "services/platform/loop/task.h"
 
 namespace gridworks::http {
 

@@ -10,8 +10,8 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "gateway/http/message.h"
-#include "gateway/http/task.h"
 #include "services/platform/loop/event_loop.h"
+#include "services/platform/loop/task.h"
 
 // What the server shares with its two kinds of connection. Private to this folder.
 

@@ -9,6 +9,7 @@
 #include "absl/strings/string_view.h"
 #include "gateway/http/form.h"
 #include "gateway/http/websocket.h"
+#include "services/platform/context/context.h"
 
 // HTTP without Beast, whose headers take half a minute to compile.
 
@@ -40,6 +41,8 @@ struct Request {
   Headers headers;
   std::string body;
   bool wants_websocket = false;
+  // For the work that a received request leads to.
+  Context context;
 };
 
 struct Response {

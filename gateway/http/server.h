@@ -5,9 +5,9 @@
 
 #include "absl/status/status.h"
 #include "gateway/http/message.h"
-#include "gateway/http/task.h"
+#include "services/platform/base/server_options.h"
 #include "services/platform/loop/main_loop.h"
-#include "services/platform/loop/server_options.h"
+#include "services/platform/loop/task.h"
 
 namespace gridworks::http {
 

@@ -1,6 +1,6 @@
 #include "services/game/adapter/game_service.h"
 #include "services/game/adapter/sweeper.h"
-#include "services/game/store/schema.h"
+#include "services/game/store/games_table.h"
 #include "services/platform/base/program.h"
 #include "services/platform/grpc/serve.h"
 
@@ -18,17 +18,18 @@ constexpr ProgramInfo kInfo = {
 )"};
 
 absl::Status Run(const Settings& settings) {
-  ASSIGN_OR_RETURN(KeyRing token_keys, KeyRing::FromSetting(settings, "TOKEN_KEYS"));
+  ASSIGN_OR_RETURN(const KeyRing token_keys, KeyRing::FromSetting(settings, "TOKEN_KEYS"));
   ASSIGN_OR_RETURN(auto database_options, postgres::DatabaseOptions::FromSettings(settings));
 
   MainLoop loop;
   Metrics metrics;
   postgres::Database database(loop, metrics, std::move(database_options),
-                              {.name = std::string(kSchemaName), .migrations = Migrations()});
+                              {.name = "game", .migrations = Migrations()});
   Sweeper sweeper(loop, database);
-  Watches watches(loop, database, metrics);
-  GameService service(database, watches, std::move(token_keys));
-  return rpc::Serve(settings, /*default_port=*/8082, loop, metrics, service.Routes(),
+  GameService service(loop, database, token_keys, metrics);
+  rpc::Router router(loop, rpc::Access::UsersAndGuests(token_keys));
+  service.AddTo(router);
+  return rpc::Serve(settings, /*default_port=*/8082, loop, metrics, router,
                     [&] { return database.ready(); });
 }
 

@@ -21,7 +21,11 @@ absl::Status Run(const Settings& settings) {
   SecureRandom random;
   GridSource source(loop, random, std::move(seal_keys), metrics);
   GridService service(source);
-  return rpc::Serve(settings, /*default_port=*/8081, loop, metrics, service.Routes());
+  GridRelayService relay(source);
+  rpc::Router router(loop, rpc::Access::Anyone());
+  service.AddTo(router);
+  relay.AddTo(router);
+  return rpc::Serve(settings, /*default_port=*/8081, loop, metrics, router);
 }
 
 }  // namespace

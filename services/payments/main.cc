@@ -20,7 +20,7 @@ constexpr ProgramInfo kInfo = {
 )"};
 
 absl::Status Run(const Settings& settings) {
-  ASSIGN_OR_RETURN(KeyRing token_keys, KeyRing::FromSetting(settings, "TOKEN_KEYS"));
+  ASSIGN_OR_RETURN(const KeyRing token_keys, KeyRing::FromSetting(settings, "TOKEN_KEYS"));
   ASSIGN_OR_RETURN(auto database_options, postgres::DatabaseOptions::FromSettings(settings));
 
   MainLoop loop;
@@ -28,8 +28,10 @@ absl::Status Run(const Settings& settings) {
   ASSIGN_OR_RETURN(const auto grid, rpc::Connect(loop, settings, "GRID_ADDR", "127.0.0.1:8081"));
   postgres::Database database(loop, metrics, std::move(database_options),
                               {.name = "payments", .migrations = Migrations()});
-  PaymentService service(database, *grid, std::move(token_keys), metrics);
-  return rpc::Serve(settings, /*default_port=*/8083, loop, metrics, service.Routes(),
+  PaymentService service(loop, database, *grid, token_keys, metrics);
+  rpc::Router router(loop, rpc::Access::Users(token_keys));
+  service.AddTo(router);
+  return rpc::Serve(settings, /*default_port=*/8083, loop, metrics, router,
                     [&] { return database.ready(); });
 }
 

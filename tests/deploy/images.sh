@@ -42,7 +42,7 @@ if ! buildah inspect --type image gridworks-base >/dev/null 2>&1; then
   rm -rf --one-file-system "$store/base"
 fi
 
-for target in gateway grid game payments dev-github; do
+for target in $(deploy/images.sh); do
   echo "==> Building gridworks/$target"
   buildah build --layers --pull-never --build-arg BUILD_BASE=gridworks-base \
     --file deploy/Dockerfile --target "$target" --tag "gridworks/$target" "$@" .

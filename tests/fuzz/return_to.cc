@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <boost/url/parse.hpp>
 
-#include "gateway/auth/pages.h"
 #include "gateway/http/message.h"
+#include "gateway/pages/pages.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace gridworks {

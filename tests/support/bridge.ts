@@ -31,6 +31,7 @@ export interface ClientFrame {
   message?: Payload;
   halfClose?: boolean;
   cancel?: boolean;
+  traceparent?: string;
 }
 
 export interface ServerFrame {

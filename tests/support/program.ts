@@ -102,13 +102,15 @@ export class Program {
     return (await fetch(`http://127.0.0.1:${port}/metrics`)).text();
   }
 
-  /** The sum of a metric's series that have all of `labels`. */
+  /** The sum of a metric's series that have all of `labels`. Throws if there is none. */
   async metric(name: string, labels: Record<string, string> = {}): Promise<number> {
     const wanted = Object.entries(labels).map(([label, value]) => `${label}="${value}"`);
-    return (await this.metrics())
+    const series = (await this.metrics())
       .split("\n")
-      .filter((line) => line.split(/[{ ]/)[0] === name && wanted.every((w) => line.includes(w)))
-      .reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
+      .filter((line) => line.split(/[{ ]/)[0] === name && wanted.every((w) => line.includes(w)));
+    if (series.length === 0)
+      throw new Error(`${this.name} has no series ${name}{${wanted.join()}}`);
+    return series.reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
   }
 
   /** Sanitizer reports, and exits that were unclean or that nobody asked for. */

@@ -68,7 +68,8 @@ spec:
   ingress:
     - from:
         - podSelector:
-            matchExpressions: [{ key: app, operator: In, values: [gateway, game, payments] }]
+            matchLabels: { tier: program }
+            matchExpressions: [{ key: app, operator: NotIn, values: [grid] }]
       ports: [{ port: 5432 }]
 ---
 apiVersion: networking.k8s.io/v1
@@ -77,7 +78,8 @@ metadata:
   name: to-database
 spec:
   podSelector:
-    matchExpressions: [{ key: app, operator: In, values: [gateway, game, payments] }]
+    matchLabels: { tier: program }
+    matchExpressions: [{ key: app, operator: NotIn, values: [grid] }]
   policyTypes: [Egress]
   egress:
     - to: [{ podSelector: { matchLabels: { app: postgres } } }]

@@ -25,7 +25,8 @@ metadata:
   name: to-database
 spec:
   podSelector:
-    matchExpressions: [{ key: app, operator: In, values: [gateway, game, payments] }]
+    matchLabels: { tier: program }
+    matchExpressions: [{ key: app, operator: NotIn, values: [grid] }]
   policyTypes: [Egress]
   egress:
     - ports: [{ port: 5432 }]

@@ -4,12 +4,13 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "services/game/adapter/rematch.h"
 #include "services/game/rules/kinds.h"
 #include "services/game/rules/match.h"
 #include "services/game/store/games_table.h"
 #include "services/game/store/guests.h"
-#include "services/game/store/matches.h"
-#include "services/game/store/play.h"
+#include "services/game/store/requests.h"
+#include "services/game/store/seats.h"
 #include "services/platform/base/random.h"
 #include "services/platform/base/status_macros.h"
 #include "services/platform/rpc/fields.h"
@@ -39,157 +40,176 @@ v1::PlayMoveRequest ContentOf(v1::PlayMoveRequest request) {
   return request;
 }
 
-}  // namespace
-
-rpc::Router GameService::Routes() {
-  rpc::Router router(rpc::Access::UsersAndGuests(token_keys_));
-  router.Unary(this, &GameService::Create);
-  router.Unary(this, &GameService::Play);
-  router.Unary(this, &GameService::Get);
-  router.ServerStream(this, &GameService::Watch);
-  router.Unary(this, &GameService::Join);
-  router.Unary(this, &GameService::Delete);
-  router.Unary(this, &GameService::List);
-  router.Unary(this, &GameService::Adopt);
-  router.Unary(this, &GameService::Rematch);
-  router.Unary(this, &GameService::GetHint);
-  return router;
-}
-
-template <typename Response, typename Work>
-absl::Status GameService::ReplyWithGame(const rpc::CallContext& context, rpc::Reply<Response> reply,
-                                        Work work) {
-  database_.Run(
-      [caller = context.caller().owner,
-       work = std::move(work)](Connection& db) -> absl::StatusOr<Response> {
-        ASSIGN_OR_RETURN(const Record game, work(db, caller));
-        Response response;
-        ASSIGN_OR_RETURN(*response.mutable_game(), game.ViewFor(caller));
-        return response;
-      },
-      std::move(reply));
-  return absl::OkStatus();
-}
-
-absl::Status GameService::Create(const rpc::CallContext& context,
-                                 const v1::CreateGameRequest& request,
-                                 rpc::Reply<v1::CreateGameResponse> reply) {
-  ASSIGN_OR_RETURN(const std::optional<RequestKey> key, KeyOf(request));
-  ASSIGN_OR_RETURN(const Kind kind, KindOf(request));
-  SecureRandom random;
-  ASSIGN_OR_RETURN(const stored::State state, kind.rules->Create(request, random));
-  return ReplyWithGame(context, std::move(reply), [=](Connection& db, const Owner& caller) {
-    return CreateGame(db, caller, state, key);
-  });
-}
-
-absl::Status GameService::Play(const rpc::CallContext& context, const v1::PlayMoveRequest& request,
-                               rpc::Reply<v1::PlayMoveResponse> reply) {
-  ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
-  ASSIGN_OR_RETURN(const std::optional<RequestKey> key, KeyOf(ContentOf(request)));
-  return ReplyWithGame(context, std::move(reply), [=](Connection& db, const Owner& caller) {
-    SecureRandom random;
-    return PlayMove(db, caller, id, request, key, random);
-  });
-}
-
-absl::Status GameService::Get(const rpc::CallContext& context, const v1::GetGameRequest& request,
-                              rpc::Reply<v1::GetGameResponse> reply) {
-  ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
-  return ReplyWithGame(context, std::move(reply),
-                       [=](Connection& db, const Owner& /*caller*/) { return ReadGame(db, id); });
-}
-
-absl::StatusOr<std::unique_ptr<rpc::Handler>> GameService::Watch(
-    const rpc::CallContext& context, const v1::WatchGameRequest& request,
-    rpc::Responder& responder) {
-  ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
-  return watches_.Open(id, context.caller().owner, responder);
-}
-
-absl::Status GameService::Join(const rpc::CallContext& context, const v1::JoinGameRequest& request,
-                               rpc::Reply<v1::JoinGameResponse> reply) {
-  ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
-  return ReplyWithGame(context, std::move(reply), [=](Connection& db, const Owner& caller) {
-    return JoinGame(db, caller, id);
-  });
-}
-
-absl::Status GameService::Delete(const rpc::CallContext& context,
-                                 const v1::DeleteGameRequest& request,
-                                 rpc::Reply<v1::DeleteGameResponse> reply) {
-  ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
-  return ReplyWithGame(context, std::move(reply), [=](Connection& db, const Owner& caller) {
-    return DeleteGame(db, caller, id);
-  });
-}
-
-absl::Status GameService::List(const rpc::CallContext& context, const v1::ListGamesRequest& request,
-                               rpc::Reply<v1::ListGamesResponse> reply) {
-  if (!v1::GameKind_IsValid(request.kind())) return rpc::BadField("kind", "is not a kind of game");
-  ListQuery query{.owner = context.caller().owner, .kind = request.kind()};
-  const std::string list = absl::StrCat("games ", query.owner.id(), " ", query.kind);
-  ASSIGN_OR_RETURN(query.page_size, rpc::ParsePageSize(request.page_size()));
-  ASSIGN_OR_RETURN(query.after, rpc::ParsePageToken(token_keys_, list, request.page_token()));
-  database_.Run(
-      [query, list, keys = token_keys_](Connection& db) -> absl::StatusOr<v1::ListGamesResponse> {
-        ASSIGN_OR_RETURN(const Page page, ListGames(db, query));
-        v1::ListGamesResponse response;
-        for (const Record& game : page.games) {
-          ASSIGN_OR_RETURN(*response.add_games(), game.ViewFor(query.owner));
-        }
-        if (page.next) response.set_next_page_token(rpc::MakePageToken(keys, list, *page.next));
-        return response;
-      },
-      std::move(reply));
-  return absl::OkStatus();
-}
-
-absl::Status GameService::Adopt(const rpc::CallContext& context,
-                                const v1::AdoptGamesRequest& /*request*/,
-                                rpc::Reply<v1::AdoptGamesResponse> reply) {
-  const auth::Caller& caller = context.caller();
-  if (caller.owner.is_guest() || !caller.guest) {
-    reply(v1::AdoptGamesResponse());
+absl::Status CheckVersion(const Record& game, const v1::PlayMoveRequest& move) {
+  if (!move.has_expected_version() || move.expected_version() == game.version) {
     return absl::OkStatus();
   }
-  database_.Run(
-      [caller](Connection& db) -> absl::StatusOr<v1::AdoptGamesResponse> {
-        ASSIGN_OR_RETURN(const int count, AdoptGames(db, *caller.guest, caller.owner));
-        v1::AdoptGamesResponse response;
-        response.set_adopted_count(count);
-        return response;
-      },
-      std::move(reply));
-  return absl::OkStatus();
+  return absl::AbortedError(absl::StrCat("expected_version is ", move.expected_version(),
+                                         " but the game is at version ", game.version,
+                                         ": read it again"));
 }
 
-absl::Status GameService::Rematch(const rpc::CallContext& context,
-                                  const v1::RematchGameRequest& request,
-                                  rpc::Reply<v1::RematchGameResponse> reply) {
-  ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
-  return ReplyWithGame(context, std::move(reply), [=](Connection& db, const Owner& caller) {
+// A response whose one field is the game, as `viewer` may see it.
+template <typename Response>
+absl::StatusOr<Response> AnswerWith(const absl::StatusOr<Record>& game, const Owner& viewer) {
+  RETURN_IF_ERROR(game.status());
+  Response response;
+  ASSIGN_OR_RETURN(*response.mutable_game(), game->ViewFor(viewer));
+  return response;
+}
+
+}  // namespace
+
+GameService::GameService(EventLoop& loop, postgres::Database& database, KeyRing token_keys,
+                         Metrics& metrics)
+    : database_(database),
+      token_keys_(std::move(token_keys)),
+      feed_(loop, database, kChangesChannel, metrics,
+            metrics.Gauge("watched_games", "Games with an open WatchGame call.")) {}
+
+Task<absl::StatusOr<v1::CreateGameResponse>> GameService::CreateGame(
+    Context& context, v1::CreateGameRequest request) {
+  const Owner& caller = context.caller().owner;
+  CO_ASSIGN_OR_RETURN(const std::optional<RequestKey> key, KeyOf(request));
+  CO_ASSIGN_OR_RETURN(const Kind kind, KindOf(request));
+  SecureRandom random;
+  CO_ASSIGN_OR_RETURN(const stored::State state, kind.rules->Create(request, random));
+  const auto create = [&](Connection& db) -> absl::StatusOr<Record> {
+    RETURN_IF_ERROR(LockOwner(db, caller));
+    ASSIGN_OR_RETURN(const std::optional<std::string> made, FindCreation(db, caller, key));
+    if (made) return ReadGame(db, *made);
+    ASSIGN_OR_RETURN(const std::string id, InsertGame(db, state));
+    RETURN_IF_ERROR(TakeSeat(db, id, v1::SEAT_FIRST, caller, key));
+    return ReadGame(db, id);
+  };
+  co_return AnswerWith<v1::CreateGameResponse>(co_await database_.Transact(context, create),
+                                               caller);
+}
+
+Task<absl::StatusOr<v1::PlayMoveResponse>> GameService::PlayMove(Context& context,
+                                                                 v1::PlayMoveRequest request) {
+  const Owner& caller = context.caller().owner;
+  CO_ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
+  CO_ASSIGN_OR_RETURN(const std::optional<RequestKey> key, KeyOf(ContentOf(request)));
+  const auto play = [&](Connection& db) -> absl::StatusOr<Record> {
+    ASSIGN_OR_RETURN(Record game, LockGame(db, id));
+    ASSIGN_OR_RETURN(const Seat seat, game.PlayersSeat(caller));
+    // Before the version is checked, since a retry's own first try has made it stale.
+    ASSIGN_OR_RETURN(const bool played, WasPlayed(db, game, seat, key));
+    if (played) return game;
+    RETURN_IF_ERROR(CheckVersion(game, request));
     SecureRandom random;
-    return RematchGame(db, caller, id, random);
-  });
+    RETURN_IF_ERROR(
+        game.rules->Play(request, {.seat = seat, .now = game.now, .random = random}, game.state));
+    RETURN_IF_ERROR(SaveGame(db, game));
+    RETURN_IF_ERROR(RememberMove(db, game, seat, key));
+    return game;
+  };
+  co_return AnswerWith<v1::PlayMoveResponse>(co_await database_.Transact(context, play), caller);
 }
 
-absl::Status GameService::GetHint(const rpc::CallContext& context,
-                                  const v1::GetHintRequest& request,
-                                  rpc::Reply<v1::GetHintResponse> reply) {
+Task<absl::StatusOr<v1::GetGameResponse>> GameService::GetGame(Context& context,
+                                                               v1::GetGameRequest request) {
+  const Owner& caller = context.caller().owner;
+  CO_ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
+  const auto read = [&](Connection& db) { return ReadGame(db, id); };
+  co_return AnswerWith<v1::GetGameResponse>(co_await database_.Run(context, read), caller);
+}
+
+rpc::Stream GameService::WatchGame(Context& context, v1::WatchGameRequest request,
+                                   rpc::Writer<v1::WatchGameResponse> writer) {
   ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
-  database_.Run(
-      [id, caller = context.caller().owner](Connection& db) -> absl::StatusOr<v1::GetHintResponse> {
-        ASSIGN_OR_RETURN(const Record game, ReadGame(db, id));
-        RETURN_IF_ERROR(PlayersSeat(game, caller).status());
-        ASSIGN_OR_RETURN(const HeatMap chances, Hint(game.state));
-        v1::GetHintResponse response;
-        for (const double chance : chances) response.add_probabilities(static_cast<float>(chance));
-        response.set_version(game.version);
-        return response;
-      },
-      std::move(reply));
-  return absl::OkStatus();
+  return feed_.Watch(id, {.writer = writer, .viewer = context.caller().owner});
+}
+
+Task<absl::StatusOr<v1::JoinGameResponse>> GameService::JoinGame(Context& context,
+                                                                 v1::JoinGameRequest request) {
+  const Owner& caller = context.caller().owner;
+  CO_ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
+  const auto join = [&](Connection& db) -> absl::StatusOr<Record> {
+    ASSIGN_OR_RETURN(Record game, LockGame(db, id));
+    ASSIGN_OR_RETURN(const Seat seat, game.SeatOf(caller));
+    if (seat != kSpectator && game.state.has_match()) return game;
+    RETURN_IF_ERROR(JoinMatch(game.state));
+    RETURN_IF_ERROR(LockOwner(db, caller));
+    RETURN_IF_ERROR(TakeSeat(db, id, v1::SEAT_SECOND, caller));
+    game.players.emplace(v1::SEAT_SECOND, caller);
+    RETURN_IF_ERROR(SaveGame(db, game));
+    return game;
+  };
+  co_return AnswerWith<v1::JoinGameResponse>(co_await database_.Transact(context, join), caller);
+}
+
+Task<absl::StatusOr<v1::DeleteGameResponse>> GameService::DeleteGame(
+    Context& context, v1::DeleteGameRequest request) {
+  const Owner& caller = context.caller().owner;
+  CO_ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
+  const auto leave = [&](Connection& db) -> absl::StatusOr<Record> {
+    ASSIGN_OR_RETURN(Record game, LockGame(db, id));
+    ASSIGN_OR_RETURN(const Seat seat, game.SeatOf(caller));
+    if (seat == kSpectator) return GameNotFound();
+    Record before = game;
+    RETURN_IF_ERROR(LeaveSeat(db, game, seat));
+    return before;
+  };
+  co_return AnswerWith<v1::DeleteGameResponse>(co_await database_.Transact(context, leave), caller);
+}
+
+Task<absl::StatusOr<v1::ListGamesResponse>> GameService::ListGames(Context& context,
+                                                                   v1::ListGamesRequest request) {
+  if (!v1::GameKind_IsValid(request.kind()))
+    co_return rpc::BadField("kind", "is not a kind of game");
+  ListQuery query{.owner = context.caller().owner, .kind = request.kind()};
+  const std::string list = absl::StrCat("games ", query.owner.id(), " ", query.kind);
+  CO_ASSIGN_OR_RETURN(query.page_size, rpc::ParsePageSize(request.page_size()));
+  CO_ASSIGN_OR_RETURN(query.after, rpc::ParsePageToken(token_keys_, list, request.page_token()));
+
+  const auto read = [&](Connection& db) { return game::ListGames(db, query); };
+  CO_ASSIGN_OR_RETURN(const Page page, co_await database_.Run(context, read));
+  v1::ListGamesResponse response;
+  for (const Record& game : page.games) {
+    CO_ASSIGN_OR_RETURN(*response.add_games(), game.ViewFor(query.owner));
+  }
+  if (page.next) response.set_next_page_token(rpc::MakePageToken(token_keys_, list, *page.next));
+  co_return response;
+}
+
+Task<absl::StatusOr<v1::AdoptGamesResponse>> GameService::AdoptGames(
+    Context& context, v1::AdoptGamesRequest /*request*/) {
+  const auth::Caller& caller = context.caller();
+  v1::AdoptGamesResponse response;
+  if (caller.owner.is_guest() || !caller.guest) co_return response;
+  const auto adopt = [&](Connection& db) {
+    return game::AdoptGames(db, *caller.guest, caller.owner);
+  };
+  CO_ASSIGN_OR_RETURN(const int count, co_await database_.Run(context, adopt));
+  response.set_adopted_count(count);
+  co_return response;
+}
+
+Task<absl::StatusOr<v1::RematchGameResponse>> GameService::RematchGame(
+    Context& context, v1::RematchGameRequest request) {
+  const Owner& caller = context.caller().owner;
+  CO_ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
+  SecureRandom random;
+  const auto rematch = [&](Connection& db) { return FindOrMakeRematch(db, caller, id, random); };
+  co_return AnswerWith<v1::RematchGameResponse>(co_await database_.Transact(context, rematch),
+                                                caller);
+}
+
+Task<absl::StatusOr<v1::GetHintResponse>> GameService::GetHint(Context& context,
+                                                               v1::GetHintRequest request) {
+  CO_ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
+  const auto hint = [&](Connection& db) -> absl::StatusOr<v1::GetHintResponse> {
+    ASSIGN_OR_RETURN(const Record game, ReadGame(db, id));
+    RETURN_IF_ERROR(game.PlayersSeat(context.caller().owner).status());
+    ASSIGN_OR_RETURN(const HeatMap chances, Hint(game.state));
+    v1::GetHintResponse response;
+    for (const double chance : chances) response.add_probabilities(static_cast<float>(chance));
+    response.set_version(game.version);
+    return response;
+  };
+  co_return co_await database_.Run(context, hint);
 }
 
 }  // namespace gridworks::game

@@ -15,21 +15,17 @@ constexpr std::chrono::seconds kRetryDelay{5};
 }  // namespace
 
 Sweeper::Sweeper(EventLoop& loop, postgres::Database& database)
-    : database_(database), timer_(loop, [this] { Sweep(); }) {
+    : database_(database), timer_(loop, [this, &loop] { Spawn(loop, Sweep()); }) {
   timer_.Set(loop.Now());
 }
 
-void Sweeper::Sweep() {
-  database_.Run(&ExpireGuestGames, [this](const absl::StatusOr<int>& expired) {
-    if (!expired.ok()) {
-      timer_.SetAfter(kRetryDelay);
-    } else if (*expired == 0) {
-      timer_.SetAfter(kInterval);
-    } else {
-      LogInfo("expired guests' idle games", {{"games", int64_t{*expired}}});
-      Sweep();
-    }
-  });
+Task<void> Sweeper::Sweep() {
+  while (true) {
+    const absl::StatusOr<int> expired = co_await database_.Run(&ExpireGuestGames);
+    if (!expired.ok()) co_return timer_.SetAfter(kRetryDelay);
+    if (*expired == 0) co_return timer_.SetAfter(kInterval);
+    LogInfo("expired guests' idle games", {{"games", int64_t{*expired}}});
+  }
 }
 
 }  // namespace gridworks::game

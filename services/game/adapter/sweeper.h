@@ -11,7 +11,7 @@ class Sweeper {
   Sweeper(EventLoop& loop, postgres::Database& database);
 
  private:
-  void Sweep();
+  Task<void> Sweep();
 
   postgres::Database& database_;
   Timer timer_;

@@ -5,7 +5,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "services/game/rules/kinds.h"
-#include "services/game/store/schema.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::game {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "services/game/store/record.h"
-#include "services/platform/postgres/connection.h"
+#include "services/game/rules/record.h"
+#include "services/platform/postgres/migrations.h"
 #include "services/platform/rpc/fields.h"
 
 // Reading and writing whole games. Writes belong in a transaction that has locked the game.
@@ -15,6 +15,11 @@
 // owners (by id), then the guests' total.
 
 namespace gridworks::game {
+
+std::vector<postgres::Migration> Migrations();
+
+// Every change to a game or to its seats is announced here, by the game's id.
+inline constexpr const char* kChangesChannel = "game_changes";
 
 absl::StatusOr<Record> ReadGame(postgres::Connection& db, const std::string& id);
 

@@ -7,10 +7,8 @@
 #include "services/game/rules/match.h"
 #include "services/game/store/games_table.h"
 #include "services/game/store/limits.h"
-#include "services/game/store/schema.h"
 #include "services/game/store/seats.h"
 #include "services/platform/base/status_macros.h"
-#include "services/platform/postgres/transact.h"
 
 namespace gridworks::game {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "services/game/store/record.h"
-#include "services/game/store/request_key.h"
+#include "services/game/rules/record.h"
+#include "services/game/store/requests.h"
 #include "services/platform/postgres/connection.h"
 
 // Who has which game, within the limits. All of it belongs in a transaction.

@@ -1,43 +1,35 @@
 #include "services/grid/adapter/grid_service.h"
 
-#include <memory>
-
 #include "services/grid/adapter/grid_stream.h"
 #include "services/grid/adapter/relay_stream.h"
 #include "services/grid/rules/sealed_grid.h"
 
 namespace gridworks::grid {
 
-rpc::Router GridService::Routes() {
-  rpc::Router router(rpc::Access::Anyone());
-  router.Unary(this, &GridService::GenerateGrid);
-  router.Unary(this, &GridService::VerifyGrid);
-  router.BidiStream<v1::StreamGridsRequest>(
-      [this](rpc::Responder& out) { return std::make_unique<GridStream>(source_, out); });
-  router.BidiStream<v1::RelayGridsRequest>(
-      [this](rpc::Responder& out) { return std::make_unique<RelayStream>(source_, out); },
-      RelayStream::kMaxBacklogBytes);
-  return router;
-}
-
-absl::Status GridService::GenerateGrid(const rpc::CallContext& /*context*/,
-                                       const v1::GenerateGridRequest& request,
-                                       rpc::Reply<v1::GenerateGridResponse> reply) {
-  ASSIGN_OR_RETURN(const Bias bias, Bias::Parse(request.bias()));
+Task<absl::StatusOr<v1::GenerateGridResponse>> GridService::GenerateGrid(
+    Context& /*context*/, v1::GenerateGridRequest request) {
+  CO_ASSIGN_OR_RETURN(const Bias bias, Bias::Parse(request.bias()));
   v1::GenerateGridResponse response;
   *response.mutable_grid() = source_.Next(bias).grid();
-  reply(std::move(response));
-  return absl::OkStatus();
+  co_return response;
 }
 
-absl::Status GridService::VerifyGrid(const rpc::CallContext& /*context*/,
-                                     const v1::VerifyGridRequest& request,
-                                     rpc::Reply<v1::VerifyGridResponse> reply) {
-  if (!request.has_grid()) return rpc::BadField("grid", "is required");
+Task<absl::StatusOr<v1::VerifyGridResponse>> GridService::VerifyGrid(
+    Context& /*context*/, v1::VerifyGridRequest request) {
+  if (!request.has_grid()) co_return rpc::BadField("grid", "is required");
   v1::VerifyGridResponse response;
   response.set_valid(HasValidSeal(request.grid(), source_.seal_keys));
-  reply(std::move(response));
-  return absl::OkStatus();
+  co_return response;
+}
+
+std::unique_ptr<rpc::Handler> GridService::StreamGrids(
+    Context& /*context*/, rpc::Writer<v1::StreamGridsResponse> writer) {
+  return std::make_unique<GridStream>(source_, writer);
+}
+
+std::unique_ptr<rpc::Handler> GridRelayService::RelayGrids(
+    Context& /*context*/, rpc::Writer<v1::RelayGridsResponse> writer) {
+  return std::make_unique<RelayStream>(source_, writer);
 }
 
 }  // namespace gridworks::grid

@@ -1,25 +1,38 @@
 #pragma once
 
-#include "absl/status/status.h"
-#include "gridworks/grid/v1/grid.pb.h"
+#include <memory>
+
+#include "gridworks/grid/v1/grid.rpc.h"
+#include "gridworks/grid/v1/relay.rpc.h"
 #include "services/grid/adapter/grid_source.h"
-#include "services/platform/rpc/router.h"
+
+// The two services that proto/gridworks/grid/v1 describes.
 
 namespace gridworks::grid {
 
-// GridService and GridRelayService, as proto/gridworks/grid/v1 describes them.
-class GridService {
+class GridService final : public v1::GridService {
  public:
   explicit GridService(GridSource& source) : source_(source) {}
 
-  rpc::Router Routes();
+  Task<absl::StatusOr<v1::GenerateGridResponse>> GenerateGrid(
+      Context& context, v1::GenerateGridRequest request) override;
+  Task<absl::StatusOr<v1::VerifyGridResponse>> VerifyGrid(Context& context,
+                                                          v1::VerifyGridRequest request) override;
+  std::unique_ptr<rpc::Handler> StreamGrids(Context& context,
+                                            rpc::Writer<v1::StreamGridsResponse> writer) override;
 
  private:
-  absl::Status GenerateGrid(const rpc::CallContext& context, const v1::GenerateGridRequest& request,
-                            rpc::Reply<v1::GenerateGridResponse> reply);
-  absl::Status VerifyGrid(const rpc::CallContext& context, const v1::VerifyGridRequest& request,
-                          rpc::Reply<v1::VerifyGridResponse> reply);
+  GridSource& source_;
+};
 
+class GridRelayService final : public v1::GridRelayService {
+ public:
+  explicit GridRelayService(GridSource& source) : source_(source) {}
+
+  std::unique_ptr<rpc::Handler> RelayGrids(Context& context,
+                                           rpc::Writer<v1::RelayGridsResponse> writer) override;
+
+ private:
   GridSource& source_;
 };
 

@@ -5,7 +5,7 @@
 #include "services/platform/base/key_ring.h"
 #include "services/platform/base/random.h"
 #include "services/platform/loop/event_loop.h"
-#include "services/platform/loop/metrics.h"
+#include "services/platform/metrics/metrics.h"
 
 namespace gridworks::grid {
 

@@ -6,8 +6,8 @@
 
 namespace gridworks::grid {
 
-GridStream::GridStream(GridSource& source, rpc::Responder& responder)
-    : source_(source), responder_(responder), tick_(source.loop, [this] { OnTick(); }) {
+GridStream::GridStream(GridSource& source, rpc::Writer<v1::StreamGridsResponse> writer)
+    : source_(source), writer_(writer), tick_(source.loop, [this] { OnTick(); }) {
   source_.streams.Increment();
 }
 
@@ -18,7 +18,7 @@ void GridStream::Apply(absl::string_view request_bytes, Instant now) {
   // A bias of broken UTF-8 fails the parse, but is to be refused like any other bad bias.
   if (const absl::Status parsed = rpc::ParseRequest(request_bytes, request);
       !parsed.ok() && IsUtf8(request.bias())) {
-    return responder_.Finish(parsed);
+    return writer_.Finish(parsed);
   }
   v1::StreamGridsResponse response;
   v1::StreamState& state = *response.mutable_state();
@@ -28,7 +28,7 @@ void GridStream::Apply(absl::string_view request_bytes, Instant now) {
   state.set_paused(rules_.paused());
   state.set_bias(rules_.bias().ToString());
   *state.mutable_bias_lock_remaining() = rpc::ToProto(absl::FromChrono(rules_.LockRemaining(now)));
-  responder_.Send(response);
+  writer_.Send(response);
   SendGridIfDue(now);
 }
 
@@ -53,7 +53,7 @@ void GridStream::OnTick() {
 }
 
 void GridStream::SendGridIfDue(Instant now) {
-  if (rules_.TakeGrid(now)) responder_.SendLatest(source_.Next(rules_.bias()));
+  if (rules_.TakeGrid(now)) writer_.SendLatest(source_.Next(rules_.bias()));
   const std::optional<Instant> next = rules_.next_grid_time();
   next ? tick_.Set(*next) : tick_.Cancel();
 }

@@ -10,7 +10,7 @@ namespace gridworks::grid {
 // One StreamGrids call, whether it came directly or through the relay.
 class GridStream final : public rpc::Handler {
  public:
-  GridStream(GridSource& source, rpc::Responder& responder);
+  GridStream(GridSource& source, rpc::Writer<v1::StreamGridsResponse> writer);
   ~GridStream() override;
 
   void OnRequest(absl::string_view bytes) override { Apply(bytes, source_.loop.Now()); }
@@ -25,7 +25,7 @@ class GridStream final : public rpc::Handler {
   void OnTick();
 
   GridSource& source_;
-  rpc::Responder& responder_;
+  rpc::Writer<v1::StreamGridsResponse> writer_;
   StreamRules rules_;
   Timer tick_;
 };

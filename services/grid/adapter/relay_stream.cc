@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "services/grid/adapter/grid_stream.h"
+#include "services/platform/base/log.h"
+#include "services/platform/context/trace.h"
 #include "services/platform/loop/main_loop.h"
 #include "services/platform/rpc/messages.h"
 
@@ -23,8 +25,13 @@ constexpr int kMaxBatchFrames = 1000;
 
 class RelayStream::RelayedCall final : public rpc::Responder {
  public:
-  RelayedCall(RelayStream& relay, uint32_t id)
-      : relay_(relay), id_(id), stream_(relay.source_, *this) {}
+  RelayedCall(RelayStream& relay, const gateway::v1::ClientFrame& first)
+      : relay_(relay),
+        id_(first.id()),
+        stream_(relay.source_, rpc::Writer<v1::StreamGridsResponse>(*this)) {
+    const Trace trace = Trace::From(first.traceparent());
+    LogInfo("relayed call opened", {{"trace_id", trace.id()}});
+  }
 
   void Send(const google::protobuf::MessageLite& message) override {
     if (!finished_) message.SerializeToString(relay_.AddFrame(id_).mutable_message());
@@ -47,9 +54,9 @@ class RelayStream::RelayedCall final : public rpc::Responder {
   GridStream stream_;
 };
 
-RelayStream::RelayStream(GridSource& source, rpc::Responder& responder)
+RelayStream::RelayStream(GridSource& source, rpc::Writer<v1::RelayGridsResponse> writer)
     : source_(source),
-      responder_(responder),
+      writer_(writer),
       first_round_(MainLoop::SlotOf(source.loop.Now())),
       apply_(source.loop, [this] { ApplyRequests(); }),
       flush_(source.loop, [this] { Flush(); }) {
@@ -61,7 +68,7 @@ RelayStream::~RelayStream() = default;
 void RelayStream::OnRequest(absl::string_view bytes) {
   v1::RelayGridsRequest request;
   if (absl::Status parsed = rpc::ParseRequest(bytes, request); !parsed.ok()) {
-    return responder_.Finish(std::move(parsed));
+    return writer_.Finish(std::move(parsed));
   }
   if (requests_.frames().empty()) apply_.Set(ThisRound() + kRound);
   requests_.MergeFrom(request);
@@ -83,7 +90,7 @@ void RelayStream::Apply(const gateway::v1::ClientFrame& frame, Instant round) {
     if (calls_.size() >= kMaxCalls) {
       return AddStatus(frame.id(), absl::ResourceExhaustedError("too many grid streams are open"));
     }
-    calls_[frame.id()] = std::make_unique<RelayedCall>(*this, frame.id());
+    calls_[frame.id()] = std::make_unique<RelayedCall>(*this, frame);
   }
   const auto found = calls_.find(frame.id());
   if (found == calls_.end()) return;  // The frame crossed the call's status on the way.
@@ -108,7 +115,7 @@ void RelayStream::AddStatus(uint32_t id, const absl::Status& status) {
 }
 
 void RelayStream::Flush() {
-  responder_.Send(batch_);
+  writer_.Send(batch_);
   batch_.Clear();
   flush_.SetAfter(kHeartbeat);
 }

@@ -18,20 +18,21 @@ namespace gridworks::grid {
 // stream's beat falls on a round, so that none of its later grids has to wait for one.
 class RelayStream final : public rpc::Handler {
  public:
-  // A batch costs as much as 40 grids, so rounds are as long as a click can wait unnoticed.
+  // Sending a batch costs as much CPU as making 40 grids, so fewer batches are cheaper. But a click
+  // on Pause waits for the next round, and this is about the longest that nobody notices.
   static constexpr std::chrono::milliseconds kRound{40};
 
-  // More than one gateway has descriptors for.
+  // Twice as many as a gateway accepts connections.
   static constexpr size_t kMaxCalls = 200'000;
 
-  // A gateway always reads, so only one that has stalled for seconds falls this far behind.
-  static constexpr size_t kMaxBacklogBytes = size_t{32} << 20;
-
-  RelayStream(GridSource& source, rpc::Responder& responder);
+  RelayStream(GridSource& source, rpc::Writer<v1::RelayGridsResponse> writer);
   ~RelayStream() override;
 
   void OnRequest(absl::string_view bytes) override;
-  void OnHalfClose() override { responder_.Finish(absl::OkStatus()); }
+  void OnHalfClose() override { writer_.Finish(absl::OkStatus()); }
+
+  // A gateway always reads, so only one that has stalled for seconds falls this far behind.
+  size_t max_backlog_bytes() const override { return size_t{32} << 20; }
 
  private:
   class RelayedCall;
@@ -44,7 +45,7 @@ class RelayStream final : public rpc::Handler {
   void Flush();
 
   GridSource& source_;
-  rpc::Responder& responder_;
+  rpc::Writer<v1::RelayGridsResponse> writer_;
   // Each relay counts from its own, so that the rounds of several do not all come at once.
   const Instant first_round_;
   v1::RelayGridsRequest requests_;

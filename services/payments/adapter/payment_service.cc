@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "gridworks/grid/v1/grid.rpc.h"
 #include "services/payments/store/payment_store.h"
+#include "services/platform/base/cause.h"
 #include "services/platform/rpc/fields.h"
 
 namespace gridworks::payments {
@@ -11,15 +13,12 @@ namespace {
 
 constexpr std::chrono::seconds kVerifyTimeout{4};
 
-// Answers with a response whose one field is a payment.
+// A response whose one field is a payment.
 template <typename Response>
-rpc::Reply<v1::Payment> WithPayment(rpc::Reply<Response> reply) {
-  return [reply = std::move(reply)](absl::StatusOr<v1::Payment> payment) {
-    if (!payment.ok()) return reply(payment.status());
-    Response response;
-    *response.mutable_payment() = *std::move(payment);
-    reply(std::move(response));
-  };
+absl::StatusOr<Response> AnswerWith(absl::StatusOr<v1::Payment> payment) {
+  Response response;
+  ASSIGN_OR_RETURN(*response.mutable_payment(), std::move(payment));
+  return response;
 }
 
 // Stored times are whole microseconds, so rounding a bound up changes no comparison with them.
@@ -56,143 +55,106 @@ std::string ListName(const auth::Owner& owner, const Filter& filter) {
 
 }  // namespace
 
-PaymentService::PaymentService(postgres::Database& database, rpc::Channel& grid, KeyRing token_keys,
-                               Metrics& metrics)
+PaymentService::PaymentService(EventLoop& loop, postgres::Database& database, rpc::Channel& grid,
+                               KeyRing token_keys, Metrics& metrics)
     : database_(database),
       grid_(grid),
       token_keys_(std::move(token_keys)),
-      feed_(database, metrics) {}
+      feed_(loop, database, kChangeChannel, metrics,
+            metrics.Gauge("watched_accounts", "Users with an open WatchPayments call.")) {}
 
-rpc::Router PaymentService::Routes() {
-  rpc::Router router(rpc::Access::Users(token_keys_));
-  router.Unary(this, &PaymentService::Create);
-  router.Unary(this, &PaymentService::List);
-  router.Unary(this, &PaymentService::Get);
-  router.Unary(this, &PaymentService::Update);
-  router.Unary(this, &PaymentService::Delete);
-  router.Unary(this, &PaymentService::Undelete);
-  router.ServerStream(this, &PaymentService::Watch);
-  return router;
+template <typename Work>
+auto PaymentService::WithStore(const Context& context, Work work) {
+  return database_.Run(context, [&context, work](postgres::Connection& db) {
+    PaymentStore store(db, context.caller().owner);
+    return work(store);
+  });
 }
 
-template <typename Work, typename Done>
-void PaymentService::WithStore(const Context& context, Work work, Done done) {
-  database_.Run(
-      [owner = context.caller().owner, work = std::move(work)](postgres::Connection& connection) {
-        PaymentStore store(connection, owner);
-        return work(store);
-      },
-      std::move(done));
-}
+Task<absl::StatusOr<v1::CreatePaymentResponse>> PaymentService::CreatePayment(
+    Context& context, v1::CreatePaymentRequest request) {
+  CO_ASSIGN_OR_RETURN(const NewPayment payment, NewPayment::Parse(request));
+  CO_ASSIGN_OR_RETURN(const auto request_id, rpc::ParseRequestId(request.request_id()));
 
-absl::Status PaymentService::Create(const Context& context, const v1::CreatePaymentRequest& request,
-                                    rpc::Reply<v1::CreatePaymentResponse> reply) {
-  ASSIGN_OR_RETURN(NewPayment payment, NewPayment::Parse(request));
-  ASSIGN_OR_RETURN(auto request_id, rpc::ParseRequestId(request.request_id()));
-  const auto creation = std::make_shared<const Creation>(
-      Creation{context, std::move(request_id), std::move(payment), WithPayment(std::move(reply))});
-  if (!creation->request_id) {
-    VerifyThenInsert(creation);
-    return absl::OkStatus();
+  // First, since a retry must succeed even if the grid service is down or its key has been retired.
+  if (request_id) {
+    const auto find = [&](PaymentStore& store) { return store.FindRepeat(*request_id, payment); };
+    CO_ASSIGN_OR_RETURN(const std::optional<v1::Payment> repeat, co_await WithStore(context, find));
+    if (repeat) co_return AnswerWith<v1::CreatePaymentResponse>(*repeat);
   }
-  // A retry must succeed even if the grid service is down, or its seal's key has been retired.
-  WithStore(
-      context,
-      [creation](PaymentStore& store) {
-        return store.FindRepeat(*creation->request_id, creation->payment);
-      },
-      [this, creation](const absl::StatusOr<std::optional<v1::Payment>>& repeat) {
-        if (!repeat.ok()) return creation->reply(repeat.status());
-        repeat->has_value() ? creation->reply(**repeat) : VerifyThenInsert(creation);
-      });
-  return absl::OkStatus();
+  CO_RETURN_IF_ERROR(co_await CheckSeal(context, payment.grid));
+  const auto create = [&](PaymentStore& store) { return store.Create(request_id, payment); };
+  co_return AnswerWith<v1::CreatePaymentResponse>(co_await WithStore(context, create));
 }
 
-void PaymentService::VerifyThenInsert(const std::shared_ptr<const Creation>& creation) {
+Task<absl::Status> PaymentService::CheckSeal(const Context& context, const grid::v1::Grid& grid) {
   grid::v1::VerifyGridRequest request;
-  *request.mutable_grid() = creation->payment.grid;
-  grid_.Invoke<grid::v1::VerifyGridResponse>(
-      request, {.request_id = creation->context.request_id, .timeout = kVerifyTimeout},
-      [this, creation](const absl::StatusOr<grid::v1::VerifyGridResponse>& verdict) {
-        if (!verdict.ok()) {
-          return creation->reply(absl::UnavailableError(
-              "the grid service is not answering, so nothing was saved; try again in a moment"));
-        }
-        if (!verdict->valid()) {
-          return creation->reply(rpc::BadField(
-              "grid", "its seal does not match; send a grid from GridService exactly as it came"));
-        }
-        WithStore(
-            creation->context,
-            [creation](PaymentStore& store) {
-              return store.Create(creation->request_id, creation->payment);
-            },
-            creation->reply);
-      });
-}
-
-absl::Status PaymentService::List(const Context& context, const v1::ListPaymentsRequest& request,
-                                  rpc::Reply<v1::ListPaymentsResponse> reply) {
-  ASSIGN_OR_RETURN(const int size, rpc::ParsePageSize(request.page_size()));
-  ASSIGN_OR_RETURN(const Filter filter, ParseFilter(request));
-  const std::string list = ListName(context.caller().owner, filter);
-  ASSIGN_OR_RETURN(const auto after, rpc::ParsePageToken(token_keys_, list, request.page_token()));
-  const auto read =
-      [=, keys = token_keys_](PaymentStore& store) -> absl::StatusOr<v1::ListPaymentsResponse> {
-    v1::ListPaymentsResponse response;
-    ASSIGN_OR_RETURN(Page page, store.List(filter, after, size));
-    for (v1::Payment& payment : page.payments) *response.add_payments() = std::move(payment);
-    if (page.next) response.set_next_page_token(rpc::MakePageToken(keys, list, *page.next));
-    response.mutable_totals()->Assign(page.totals.begin(), page.totals.end());
-    return response;
-  };
-  WithStore(context, read, std::move(reply));
-  return absl::OkStatus();
-}
-
-absl::Status PaymentService::Get(const Context& context, const v1::GetPaymentRequest& request,
-                                 rpc::Reply<v1::GetPaymentResponse> reply) {
-  ASSIGN_OR_RETURN(const std::string id, rpc::ParseId(request.payment_id(), "payment_id"));
-  WithStore(
-      context, [id](PaymentStore& store) { return store.Get(id); }, WithPayment(std::move(reply)));
-  return absl::OkStatus();
-}
-
-absl::Status PaymentService::Update(const Context& context, const v1::UpdatePaymentRequest& request,
-                                    rpc::Reply<v1::UpdatePaymentResponse> reply) {
-  ASSIGN_OR_RETURN(const std::string id, rpc::ParseId(request.payment_id(), "payment_id"));
-  if (!request.has_name() && !request.has_amount() && !request.has_currency_code()) {
-    return absl::InvalidArgumentError("nothing to change: give name, amount or currency_code");
+  *request.mutable_grid() = grid;
+  const auto verdict = co_await grid_.Call(context, request, kVerifyTimeout);
+  if (!verdict.ok()) {
+    CO_RETURN_IF_ERROR(context.Check());
+    co_return WithCause(
+        absl::UnavailableError(
+            "the grid service is not answering, so nothing was saved; try again in a moment"),
+        verdict.status().ToString());
   }
-  WithStore(
-      context, [id, request](PaymentStore& store) { return store.Update(id, request); },
-      WithPayment(std::move(reply)));
-  return absl::OkStatus();
+  if (verdict->valid()) co_return absl::OkStatus();
+  co_return rpc::BadField(
+      "grid", "its seal does not match; send a grid from GridService exactly as it came");
 }
 
-absl::Status PaymentService::Delete(const Context& context, const v1::DeletePaymentRequest& request,
-                                    rpc::Reply<v1::DeletePaymentResponse> reply) {
-  ASSIGN_OR_RETURN(const std::string id, rpc::ParseId(request.payment_id(), "payment_id"));
-  WithStore(
-      context, [id](PaymentStore& store) { return store.SetDeleted(id, true); },
-      WithPayment(std::move(reply)));
-  return absl::OkStatus();
+Task<absl::StatusOr<v1::ListPaymentsResponse>> PaymentService::ListPayments(
+    Context& context, v1::ListPaymentsRequest request) {
+  CO_ASSIGN_OR_RETURN(const int size, rpc::ParsePageSize(request.page_size()));
+  CO_ASSIGN_OR_RETURN(const Filter filter, ParseFilter(request));
+  const std::string list = ListName(context.caller().owner, filter);
+  CO_ASSIGN_OR_RETURN(const auto after,
+                      rpc::ParsePageToken(token_keys_, list, request.page_token()));
+
+  const auto read = [&](PaymentStore& store) { return store.List(filter, after, size); };
+  CO_ASSIGN_OR_RETURN(Page page, co_await WithStore(context, read));
+  v1::ListPaymentsResponse response;
+  for (v1::Payment& payment : page.payments) *response.add_payments() = std::move(payment);
+  if (page.next) response.set_next_page_token(rpc::MakePageToken(token_keys_, list, *page.next));
+  response.mutable_totals()->Assign(page.totals.begin(), page.totals.end());
+  co_return response;
 }
 
-absl::Status PaymentService::Undelete(const Context& context,
-                                      const v1::UndeletePaymentRequest& request,
-                                      rpc::Reply<v1::UndeletePaymentResponse> reply) {
-  ASSIGN_OR_RETURN(const std::string id, rpc::ParseId(request.payment_id(), "payment_id"));
-  WithStore(
-      context, [id](PaymentStore& store) { return store.SetDeleted(id, false); },
-      WithPayment(std::move(reply)));
-  return absl::OkStatus();
+Task<absl::StatusOr<v1::GetPaymentResponse>> PaymentService::GetPayment(
+    Context& context, v1::GetPaymentRequest request) {
+  CO_ASSIGN_OR_RETURN(const std::string id, rpc::ParseId(request.payment_id(), "payment_id"));
+  co_return AnswerWith<v1::GetPaymentResponse>(
+      co_await WithStore(context, [&](PaymentStore& store) { return store.Get(id); }));
 }
 
-absl::StatusOr<std::unique_ptr<rpc::Handler>> PaymentService::Watch(
-    const Context& context, const v1::WatchPaymentsRequest& /*request*/,
-    rpc::Responder& responder) {
-  return feed_.Watch(context.caller().owner, responder);
+Task<absl::StatusOr<v1::UpdatePaymentResponse>> PaymentService::UpdatePayment(
+    Context& context, v1::UpdatePaymentRequest request) {
+  CO_ASSIGN_OR_RETURN(const std::string id, rpc::ParseId(request.payment_id(), "payment_id"));
+  if (!request.has_name() && !request.has_amount() && !request.has_currency_code()) {
+    co_return absl::InvalidArgumentError("nothing to change: give name, amount or currency_code");
+  }
+  co_return AnswerWith<v1::UpdatePaymentResponse>(
+      co_await WithStore(context, [&](PaymentStore& store) { return store.Update(id, request); }));
+}
+
+Task<absl::StatusOr<v1::DeletePaymentResponse>> PaymentService::DeletePayment(
+    Context& context, v1::DeletePaymentRequest request) {
+  CO_ASSIGN_OR_RETURN(const std::string id, rpc::ParseId(request.payment_id(), "payment_id"));
+  co_return AnswerWith<v1::DeletePaymentResponse>(
+      co_await WithStore(context, [&](PaymentStore& store) { return store.SetDeleted(id, true); }));
+}
+
+Task<absl::StatusOr<v1::UndeletePaymentResponse>> PaymentService::UndeletePayment(
+    Context& context, v1::UndeletePaymentRequest request) {
+  CO_ASSIGN_OR_RETURN(const std::string id, rpc::ParseId(request.payment_id(), "payment_id"));
+  co_return AnswerWith<v1::UndeletePaymentResponse>(co_await WithStore(
+      context, [&](PaymentStore& store) { return store.SetDeleted(id, false); }));
+}
+
+rpc::Stream PaymentService::WatchPayments(Context& context, v1::WatchPaymentsRequest /*request*/,
+                                          rpc::Writer<v1::WatchPaymentsResponse> writer) {
+  writer.Send({});
+  return feed_.Watch(context.caller().owner.id(), writer);
 }
 
 }  // namespace gridworks::payments

@@ -1,64 +1,46 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <string>
-
-#include "gridworks/payments/v1/payments.pb.h"
-#include "services/payments/adapter/payment_feed.h"
-#include "services/payments/rules/payment.h"
+#include "gridworks/payments/v1/payments.rpc.h"
+#include "services/payments/adapter/watched_account.h"
 #include "services/platform/base/key_ring.h"
+#include "services/platform/feed/change_feed.h"
 #include "services/platform/postgres/database.h"
-#include "services/platform/rpc/channel.h"
-#include "services/platform/rpc/router.h"
+#include "services/platform/rpc/unary_client.h"
 
 namespace gridworks::payments {
 
-// PaymentService, as proto/gridworks/payments/v1 describes it.
-class PaymentService {
+// As proto/gridworks/payments/v1 describes it.
+class PaymentService final : public v1::PaymentService {
  public:
-  PaymentService(postgres::Database& database, rpc::Channel& grid, KeyRing token_keys,
-                 Metrics& metrics);
+  PaymentService(EventLoop& loop, postgres::Database& database, rpc::Channel& grid,
+                 KeyRing token_keys, Metrics& metrics);
 
-  rpc::Router Routes();
+  Task<absl::StatusOr<v1::CreatePaymentResponse>> CreatePayment(
+      Context& context, v1::CreatePaymentRequest request) override;
+  Task<absl::StatusOr<v1::ListPaymentsResponse>> ListPayments(
+      Context& context, v1::ListPaymentsRequest request) override;
+  Task<absl::StatusOr<v1::GetPaymentResponse>> GetPayment(Context& context,
+                                                          v1::GetPaymentRequest request) override;
+  Task<absl::StatusOr<v1::UpdatePaymentResponse>> UpdatePayment(
+      Context& context, v1::UpdatePaymentRequest request) override;
+  Task<absl::StatusOr<v1::DeletePaymentResponse>> DeletePayment(
+      Context& context, v1::DeletePaymentRequest request) override;
+  Task<absl::StatusOr<v1::UndeletePaymentResponse>> UndeletePayment(
+      Context& context, v1::UndeletePaymentRequest request) override;
+  rpc::Stream WatchPayments(Context& context, v1::WatchPaymentsRequest request,
+                            rpc::Writer<v1::WatchPaymentsResponse> writer) override;
 
  private:
-  using Context = rpc::CallContext;
+  Task<absl::Status> CheckSeal(const Context& context, const grid::v1::Grid& grid);
 
-  // A CreatePayment call on its way: look for a repeat, have the seal checked, insert.
-  struct Creation {
-    Context context;
-    std::optional<std::string> request_id;
-    NewPayment payment;
-    rpc::Reply<v1::Payment> reply;
-  };
-
-  absl::Status Create(const Context& context, const v1::CreatePaymentRequest& request,
-                      rpc::Reply<v1::CreatePaymentResponse> reply);
-  void VerifyThenInsert(const std::shared_ptr<const Creation>& creation);
-
-  absl::Status List(const Context& context, const v1::ListPaymentsRequest& request,
-                    rpc::Reply<v1::ListPaymentsResponse> reply);
-  absl::Status Get(const Context& context, const v1::GetPaymentRequest& request,
-                   rpc::Reply<v1::GetPaymentResponse> reply);
-  absl::Status Update(const Context& context, const v1::UpdatePaymentRequest& request,
-                      rpc::Reply<v1::UpdatePaymentResponse> reply);
-  absl::Status Delete(const Context& context, const v1::DeletePaymentRequest& request,
-                      rpc::Reply<v1::DeletePaymentResponse> reply);
-  absl::Status Undelete(const Context& context, const v1::UndeletePaymentRequest& request,
-                        rpc::Reply<v1::UndeletePaymentResponse> reply);
-  absl::StatusOr<std::unique_ptr<rpc::Handler>> Watch(const Context& context,
-                                                      const v1::WatchPaymentsRequest& request,
-                                                      rpc::Responder& responder);
-
-  // Runs `work(PaymentStore&)` on the caller's payments, off the loop, and then `done(result)`.
-  template <typename Work, typename Done>
-  void WithStore(const Context& context, Work work, Done done);
+  // Runs `work(PaymentStore&)` on the caller's payments, as Database::Run() does.
+  template <typename Work>
+  auto WithStore(const Context& context, Work work);
 
   postgres::Database& database_;
   rpc::UnaryClient grid_;
   KeyRing token_keys_;
-  PaymentFeed feed_;
+  ChangeFeed<WatchedAccount> feed_;
 };
 
 }  // namespace gridworks::payments

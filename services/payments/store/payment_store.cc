@@ -4,7 +4,6 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "services/platform/base/status_macros.h"
-#include "services/platform/postgres/transact.h"
 #include "services/platform/rpc/messages.h"
 
 namespace gridworks::payments {

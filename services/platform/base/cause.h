@@ -18,6 +18,10 @@ inline absl::Status WithCause(absl::Status error, absl::string_view cause) {
   return error;
 }
 
+inline bool HasCause(const absl::Status& error) {
+  return error.GetPayload(kCausePayload).has_value();
+}
+
 // The cause, or the message of an error that has none.
 inline std::string CauseOf(const absl::Status& error) {
   return std::string(error.GetPayload(kCausePayload).value_or(absl::Cord(error.message())));

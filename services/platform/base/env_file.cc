@@ -1,7 +1,6 @@
 #include "services/platform/base/env_file.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"

@@ -23,7 +23,8 @@ void Log(spdlog::level::level_enum level, absl::string_view message, LogFields f
   if (!spdlog::should_log(level)) return;
   nlohmann::ordered_json object = {{"message", std::string(message)}};
   for (const LogField& field : fields) {
-    object[std::string(field.name)] = std::visit(ToJson(), field.value);
+    nlohmann::ordered_json value = std::visit(ToJson(), field.value);
+    if (value != "") object[std::string(field.name)] = std::move(value);
   }
   const std::string text = object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   spdlog::log(level, text.substr(1, text.size() - 2));

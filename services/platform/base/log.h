@@ -7,7 +7,7 @@
 #include "absl/strings/string_view.h"
 
 // One JSON object a line, on standard error. Thread-safe. What varies goes in fields, where it is
-// escaped; the message stays constant, so that it can be searched for.
+// escaped; the message stays constant, so that it can be searched for. Empty text is left out.
 
 namespace gridworks {
 

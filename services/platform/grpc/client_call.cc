@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "services/platform/grpc/library.h"
-#include "services/platform/rpc/call_metrics.h"
 
 namespace gridworks::rpc {
 
@@ -12,13 +11,17 @@ void ClientCall::Start(grpc::GenericStub& stub, const CallOptions& options) {
   path_ = "/" + MethodName(*options.method);
   max_backlog_bytes_ = options.max_backlog_bytes;
   one_request_ = !options.method->client_streaming();
-  if (!options.request_id.empty()) context_.AddMetadata(kRequestIdHeader, options.request_id);
-  if (!options.authorization.empty()) context_.AddMetadata("authorization", options.authorization);
+  for (const auto& [name, value] : {std::pair(Trace::kHeader, &options.trace.traceparent),
+                                    std::pair(Trace::kAliasHeader, &options.trace.alias),
+                                    std::pair("authorization", &options.authorization)}) {
+    if (!value->empty()) context_.AddMetadata(name, *value);
+  }
   if (options.timeout) context_.set_deadline(std::chrono::system_clock::now() + *options.timeout);
   stub.PrepareBidiStreamingCall(&context_, path_, {}, this);
   AddHold();
   StartRead(&incoming_);
   StartCall();
+  on_cancel_.emplace(options.cancellation, [this] { context_.TryCancel(); });
 }
 
 void ClientCall::Send(std::string bytes) {
@@ -78,8 +81,7 @@ void ClientCall::OnWriteDone(bool ok) {
 
 void ClientCall::OnDone(const grpc::Status& status) {
   const std::function<void()> on_done = std::move(on_done_);
-  // No observer hears of its own cancellation, so this one is the server's: a replica of an earlier
-  // release cancels the calls that reach it just as it stops.
+  // A replica of an earlier release cancels the calls that reach it just as it stops.
   const absl::Status outcome =
       status.error_code() == grpc::StatusCode::CANCELLED
           ? absl::UnavailableError("the service dropped the call; try again")

@@ -21,7 +21,7 @@ constexpr int kMaxResponseBytes = 16 << 20;
 
 constexpr std::chrono::seconds kCheckPeriod{1};
 
-// The owner's grip on a ClientCall, which gRPC may go on using after the owner has let go.
+// The handle to a ClientCall. Destroying it cancels the call, which lives on until gRPC is done.
 class GrpcCall final : public Call {
  public:
   explicit GrpcCall(std::shared_ptr<ClientCall> call) : call_(std::move(call)) {}

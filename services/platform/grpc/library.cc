@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "absl/synchronization/mutex.h"
-#include "services/platform/grpc/library_logs.h"
 
 namespace gridworks::rpc {
 

@@ -19,6 +19,7 @@ inline constexpr int kKeepaliveTimeoutMs = 5'000;
 // Sets up gRPC and Protobuf, and sends what they have to say to our log. Call it before using
 // either.
 void PrepareLibraries();
+void CaptureLibraryLogs();  // Part of that.
 
 grpc::ByteBuffer ToBuffer(const std::string& bytes);
 std::string FromBuffer(const grpc::ByteBuffer& buffer);

@@ -1,11 +1,10 @@
-#include "services/platform/grpc/library_logs.h"
-
 #include <google/protobuf/stubs/common.h>
 #include <grpc/support/log.h>
 
 #include <string>
 
 #include "services/platform/base/log.h"
+#include "services/platform/grpc/library.h"
 
 // Protobuf since 22 and gRPC since 1.65 log through Abseil. Before, each had a hook of its own.
 #if GOOGLE_PROTOBUF_VERSION >= 4022000

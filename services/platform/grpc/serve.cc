@@ -3,26 +3,25 @@
 #include <grpc/grpc.h>
 #include <grpc/health/v1/health.pb.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/health_check_service_interface.h>
-#include <grpcpp/impl/codegen/server_callback_handlers.h>
-#include <grpcpp/impl/service_type.h>
+#include <grpcpp/impl/server_initializer.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
 #include <algorithm>
-#include <deque>
-#include <map>
+#include <set>
 #include <thread>
 
 #include "services/platform/base/log.h"
 #include "services/platform/base/program.h"
+#include "services/platform/base/server_options.h"
 #include "services/platform/base/web_address.h"
 #include "services/platform/grpc/library.h"
 #include "services/platform/grpc/server_call.h"
 #include "services/platform/grpc/tls.h"
-#include "services/platform/loop/server_options.h"
 
 namespace gridworks::rpc {
 namespace {
@@ -42,27 +41,44 @@ constexpr std::chrono::seconds kStreamGrace{1};
 
 constexpr std::chrono::milliseconds kPollPeriod{20};
 
-// One of the router's services, registered in the way that a generated class registers itself.
-class RoutedService final : public grpc::Service {
+// Takes every call that gRPC's own services do not.
+class RoutedService final : public grpc::CallbackGenericService {
  public:
-  void Add(ServerState& state, const Router::Route& route) {
-    using grpc::internal::CallbackBidiHandler;
-    using grpc::internal::RpcMethod;
-    const std::string& path = paths_.emplace_back("/" + MethodName(*route.method));
-    AddMethod(
-        new grpc::internal::RpcServiceMethod(path.c_str(), RpcMethod::BIDI_STREAMING, nullptr));
-    MarkMethodRawCallback(static_cast<int>(paths_.size()) - 1,
-                          new CallbackBidiHandler<grpc::ByteBuffer, grpc::ByteBuffer>(
-                              [&state, &route](grpc::CallbackServerContext* context) {
-                                return ServerCall::Accept(state, route, *context);
-                              }));
+  explicit RoutedService(ServerState& state) : state_(state) {}
+
+  grpc::ServerGenericBidiReactor* CreateReactor(
+      grpc::GenericCallbackServerContext* context) override {
+    const auto route = state_.router.routes().find(context->method());
+    if (route == state_.router.routes().end())
+      return CallbackGenericService::CreateReactor(context);
+    return ServerCall::Accept(state_, route->second, *context);
   }
 
  private:
-  std::deque<std::string> paths_;
+  ServerState& state_;
 };
 
-using Services = std::map<std::string, RoutedService>;
+// Reflection lists the server's services by name, and a generic service has none. This adds ours.
+class NameServices final : public grpc::ServerBuilderOption, public grpc::ServerBuilderPlugin {
+ public:
+  explicit NameServices(std::set<std::string> names) : names_(std::move(names)) {}
+
+  void UpdatePlugins(std::vector<std::unique_ptr<ServerBuilderPlugin>>* plugins) override {
+    plugins->push_back(std::make_unique<NameServices>(names_));
+  }
+  void InitServer(grpc::ServerInitializer* server) override {
+    auto& list = const_cast<std::vector<std::string>&>(*server->GetServiceList());
+    list.insert(list.end(), names_.begin(), names_.end());
+  }
+
+  std::string name() override { return "name_services"; }
+  void UpdateArguments(grpc::ChannelArguments* /*arguments*/) override {}
+  void ChangeArguments(const std::string& /*name*/, void* /*value*/) override {}
+  void Finish(grpc::ServerInitializer* /*server*/) override {}
+
+ private:
+  std::set<std::string> names_;
+};
 
 std::shared_ptr<grpc::ServerCredentials> Credentials(const std::optional<Tls>& tls) {
   if (!tls) return grpc::InsecureServerCredentials();
@@ -72,7 +88,7 @@ std::shared_ptr<grpc::ServerCredentials> Credentials(const std::optional<Tls>& t
 }
 
 std::unique_ptr<grpc::Server> Start(const ServerOptions& options, const std::optional<Tls>& tls,
-                                    Services& services) {
+                                    RoutedService& routed, const std::set<std::string>& services) {
   PrepareLibraries();
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
@@ -83,7 +99,7 @@ std::unique_ptr<grpc::Server> Start(const ServerOptions& options, const std::opt
   builder.AddListeningPort(JoinHostPort(options.host, options.port), Credentials(tls));
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(kMemoryQuota).SetMaxThreads(64));
-  // Or a second copy of the program would share a busy port without a word.
+  // With SO_REUSEPORT, a second copy of the program would silently share a busy port.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, kMaxConnectionAgeMs);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 6 * kKeepaliveMs);
@@ -91,7 +107,8 @@ std::unique_ptr<grpc::Server> Start(const ServerOptions& options, const std::opt
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
-  for (auto& [name, service] : services) builder.RegisterService(&service);
+  builder.RegisterCallbackGenericService(&routed);
+  builder.SetOption(std::make_unique<NameServices>(services));
   return builder.BuildAndStart();
 }
 
@@ -103,18 +120,18 @@ absl::Status Serve(const Settings& settings, int default_port, MainLoop& loop, M
   ASSIGN_OR_RETURN(const std::optional<Tls> tls, Tls::FromSettings(settings));
 
   ServerState state{.loop = loop, .router = router, .metrics = CallMetrics(metrics)};
-  Services services;
-  for (const Router::Route& route : router.routes()) {
-    services[std::string(route.method->service()->full_name())].Add(state, route);
-  }
-  const std::unique_ptr<grpc::Server> server = Start(options, tls, services);
+  RoutedService routed(state);
+  std::set<std::string> services;
+  for (const auto& [path, route] : router.routes())
+    services.emplace(route.method->service()->full_name());
+  const std::unique_ptr<grpc::Server> server = Start(options, tls, routed, services);
   if (server == nullptr) return CannotListen(options.host, options.port, "PORT");
 
   grpc::HealthCheckServiceInterface& health = *server->GetHealthCheckService();
   Timer report_health(loop, [&] {
     const bool started = has_started();
     health.SetServingStatus("", started);
-    for (const auto& [name, service] : services) health.SetServingStatus(name, started);
+    for (const std::string& name : services) health.SetServingStatus(name, started);
     if (!started) report_health.SetAfter(kPollPeriod);
   });
   health.SetServingStatus("", has_started());

@@ -5,7 +5,7 @@
 #include "absl/status/status.h"
 #include "services/platform/base/settings.h"
 #include "services/platform/loop/main_loop.h"
-#include "services/platform/loop/metrics.h"
+#include "services/platform/metrics/metrics.h"
 #include "services/platform/rpc/router.h"
 
 namespace gridworks::rpc {

@@ -11,8 +11,8 @@ namespace {
 // About 1 GB of calls at 20 KB each. Browsers' grid streams are relayed, and do not count.
 constexpr size_t kMaxCalls = 50'000;
 
-// Keeps a token with an absurd expiry from overflowing the clock.
-constexpr absl::Duration kLongestStream = absl::Hours(24 * 365);
+// Keeps an absurd deadline or expiry from overflowing the clock.
+constexpr absl::Duration kLongestCall = absl::Hours(24 * 365);
 
 }  // namespace
 
@@ -27,33 +27,41 @@ ServerCall::ServerCall(ServerState& server, const Router::Route& route,
                        grpc::CallbackServerContext& context)
     : server_(server),
       route_(route),
-      context_(context),
+      grpc_context_(context),
       start_time_(server.loop.Now()),
-      token_expiry_(server.loop, [this] { Finish(auth::TokenExpired()); }) {}
+      token_expiry_(server.loop, [this] { Finish(auth::TokenExpired()); }) {
+  context_.cancellation = cancellation_.get_token();
+  if (context.deadline() != std::chrono::system_clock::time_point::max()) {
+    context_.deadline = start_time_ + std::min<Instant::duration>(
+                                          context.deadline() - std::chrono::system_clock::now(),
+                                          absl::ToChronoHours(kLongestCall));
+  }
+}
 
 void ServerCall::Begin() {
   const std::shared_ptr<ServerCall> self(this);
   server_.calls.emplace(this, self);
   server_.metrics.Opened();
-  request_id_ = RequestId(Header(kRequestIdHeader));
+  context_.trace = Trace::From(Header(Trace::kHeader), Header(Trace::kAliasHeader));
   if (server_.draining) return Finish(absl::UnavailableError("the server is stopping; try again"));
   if (server_.calls.size() > kMaxCalls) {
     return Finish(absl::ResourceExhaustedError("the server has too many calls open; try again"));
   }
   const absl::Time now = server_.loop.WallTime();
-  auto token = server_.router.Authenticate(Header("authorization"), now);
+  auto token = server_.router.access().Authenticate(Header("authorization"), now);
   if (!token.ok()) return Finish(token.status());
   if (*token && route_.method->server_streaming()) {
     token_expiry_.SetAfter(
-        absl::ToChronoMilliseconds(std::min((*token)->expire_time - now, kLongestStream)));
+        absl::ToChronoMilliseconds(std::min((*token)->expire_time - now, kLongestCall)));
   }
-  handler_ = route_.open({.request_id = request_id_, .token = *std::move(token)}, self);
+  context_.token = *std::move(token);
+  handler_ = route_.open(context_, self);
   Advance();
 }
 
 std::string ServerCall::Header(const char* name) const {
-  const auto found = context_.client_metadata().find(name);
-  if (found == context_.client_metadata().end()) return "";
+  const auto found = grpc_context_.client_metadata().find(name);
+  if (found == grpc_context_.client_metadata().end()) return "";
   return {found->second.data(), found->second.size()};
 }
 
@@ -73,9 +81,9 @@ void ServerCall::AfterQueueing() {
   // A unary response waits for Finish(), to leave in one packet with its status.
   if (!route_.method->server_streaming()) return;
   Advance();
-  if (backlog_.bytes() > route_.max_backlog_bytes) {
+  if (backlog_.bytes() > handler_->max_backlog_bytes()) {
     // No status could overtake the write that is stuck, so the client sees a cancellation.
-    context_.TryCancel();
+    grpc_context_.TryCancel();
     Abandon(absl::ResourceExhaustedError("the client reads too slowly"));
   }
 }
@@ -129,12 +137,15 @@ void ServerCall::OnWriteDone(bool ok) {
 }
 
 void ServerCall::OnCancel() {
+  // At once, so that a database thread hears of it even while the loop is behind.
+  cancellation_.request_stop();
   server_.loop.Post([this] { Abandon(absl::CancelledError()); });
 }
 
 void ServerCall::OnDone() {
   server_.loop.Post([this] {
-    server_.metrics.Ended(*route_.method, request_id_, *status_, server_.loop.Now() - start_time_);
+    server_.metrics.Ended(*route_.method, context_.trace, *status_,
+                          server_.loop.Now() - start_time_);
     server_.calls.extract(this);
   });
 }

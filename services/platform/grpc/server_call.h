@@ -68,9 +68,10 @@ class ServerCall final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::
 
   ServerState& server_;
   const Router::Route& route_;
-  grpc::CallbackServerContext& context_;
+  grpc::CallbackServerContext& grpc_context_;
   Instant start_time_;
-  std::string request_id_;
+  std::stop_source cancellation_;
+  Context context_;
 
   grpc::ByteBuffer incoming_;
   grpc::ByteBuffer outgoing_;

@@ -1,4 +1,5 @@
 gridworks_library(platform_loop
-  SOURCES event_loop.cc main_loop.cc metrics.cc server_options.cc
-  PUBLIC platform_base prometheus-cpp::core Threads::Threads
-  PRIVATE Boost::headers prometheus-cpp::pull)
+  SOURCES event_loop.cc main_loop.cc task.cc
+  PUBLIC platform_base Boost::headers Threads::Threads)
+# GCC mistakes the way that Asio allocates coroutine frames for a mismatch.
+target_compile_options(platform_loop PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)

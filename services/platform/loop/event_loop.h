@@ -8,6 +8,10 @@
 
 #include "absl/time/time.h"
 
+namespace boost::asio {
+class io_context;
+}  // namespace boost::asio
+
 namespace gridworks {
 
 // A point on the monotonic clock, which no change of the date moves.
@@ -28,6 +32,9 @@ class EventLoop {
   // Runs `task` on the loop, after the tasks already posted. Any thread may call it. Tasks left
   // when the loop stops are destroyed without being run.
   virtual void Post(std::function<void()> task) = 0;
+
+  // For sockets and coroutines.
+  virtual boost::asio::io_context& context() = 0;
 
  protected:
   // Asks for RunDueTimers() to be called at `when`, in place of any earlier request.

@@ -5,10 +5,6 @@
 
 #include "services/platform/loop/event_loop.h"
 
-namespace boost::asio {
-class io_context;
-}  // namespace boost::asio
-
 namespace gridworks {
 
 // The real event loop, on Boost.Asio. Make it first in main(), since it must outlive everything
@@ -28,14 +24,13 @@ class MainLoop final : public EventLoop {
   Instant Now() const override { return std::chrono::steady_clock::now(); }
   absl::Time WallTime() const override;
   void Post(std::function<void()> task) override;
+  boost::asio::io_context& context() override;
 
   // Runs on this thread until Stop(). The first SIGTERM or SIGINT calls `on_signal`.
   void Run(std::function<void()> on_signal);
 
   // Any thread may call it.
   void Stop();
-
-  boost::asio::io_context& context();
 
  private:
   void WakeAt(Instant when) override;

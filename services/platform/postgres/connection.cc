@@ -78,6 +78,7 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const Address& addr
 Connection::~Connection() { PQfinish(link_); }
 
 absl::StatusOr<Rows> Connection::Query(absl::string_view sql, std::initializer_list<Param> params) {
+  RETURN_IF_ERROR(context_.Check());
   std::vector<const char*> values;
   for (const Param& param : params) {
     // libpq would cut the text short there.
@@ -100,6 +101,7 @@ absl::Status Connection::InTransaction(absl::FunctionRef<absl::Status()> body, M
   RETURN_IF_ERROR(Script(mode == Mode::kSnapshot ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
                                                  : "BEGIN"));
   absl::Status outcome = body();
+  outcome.Update(context_.Check());
   outcome.Update(Script(outcome.ok() ? "COMMIT" : "ROLLBACK"));
   return outcome;
 }

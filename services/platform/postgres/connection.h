@@ -11,6 +11,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "services/platform/context/context.h"
 #include "services/platform/postgres/address.h"
 #include "services/platform/postgres/row.h"
 
@@ -47,6 +48,9 @@ class Connection {
   // Queries fail from then on. The deadline is kept on this side, because no timeout of the
   // server's or of TCP's holds against a frozen server whose kernel still answers.
   void SetDeadline(Clock::time_point deadline) { deadline_ = deadline; }
+
+  // Once the caller of `context` has gone, no query begins and no transaction commits.
+  void SetContext(Context context) { context_ = std::move(context); }
 
   // From now on, the usual name between a space and a dot stands for the actual one.
   void UseSchema(SchemaName schema) { schema_ = std::move(schema); }
@@ -91,11 +95,21 @@ class Connection {
   pg_conn* const link_;
   const std::stop_token stop_;
   Clock::time_point deadline_ = Clock::now() + kJobDeadline;
+  Context context_;
   SchemaName schema_;
   bool listening_ = false;
   std::vector<std::string> notifications_;
   absl::Status failure_;
 };
+
+// As InTransaction(), for a `body` that returns a StatusOr.
+template <typename Body>
+auto Transact(Connection& db, Body body, Connection::Mode mode = Connection::Mode::kReadWrite) {
+  decltype(body()) result;
+  const absl::Status outcome = db.InTransaction([&] { return (result = body()).status(); }, mode);
+  if (!outcome.ok()) result = outcome;
+  return result;
+}
 
 // What a client is told while the database cannot be used.
 absl::Status DatabaseUnavailable();

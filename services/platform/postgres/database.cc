@@ -39,6 +39,17 @@ Database::Database(EventLoop& loop, Metrics& metrics, DatabaseOptions options, S
       pool_(address_, options.pool_size, metrics),
       migrator_(std::bind_front(&Database::MigrateUntilDone, this), std::move(schema)) {}
 
+Task<absl::Status> Database::RunJob(const Context& context,
+                                    const std::function<void(Connection&)>& work) {
+  co_return co_await Await<absl::Status>([&](auto resume) {
+    // Moved, so that the pool's thread keeps no share of the coroutine.
+    auto done = [this, resume](const absl::Status& started) mutable {
+      loop_.Post([started, resume = std::move(resume)] { resume(started); });
+    };
+    pool_.Submit({.context = context, .work = work, .done = std::move(done)});
+  });
+}
+
 void Database::Listen(Subscription subscription) {
   const std::scoped_lock lock(mutex_);
   ++steps_until_ready_;

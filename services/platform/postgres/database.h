@@ -1,19 +1,18 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <thread>
 #include <type_traits>
-#include <utility>
 
 #include "absl/status/statusor.h"
 #include "services/platform/base/settings.h"
-#include "services/platform/loop/event_loop.h"
-#include "services/platform/loop/metrics.h"
+#include "services/platform/base/status_macros.h"
+#include "services/platform/loop/task.h"
+#include "services/platform/metrics/metrics.h"
 #include "services/platform/postgres/listener.h"
 #include "services/platform/postgres/migrations.h"
 #include "services/platform/postgres/pool.h"
@@ -34,17 +33,30 @@ class Database {
  public:
   Database(EventLoop& loop, Metrics& metrics, DatabaseOptions options, Schema schema);
 
-  // Runs `work(Connection&)`, which returns a Status or a StatusOr, on a pool thread, and then
-  // `done(result)` on the loop. If `work` could not be run, the result is UNAVAILABLE. `work` may
-  // outlive its caller, so it must own what it uses.
-  template <typename Work, typename Done>
-  void Run(Work work, Done done) {
-    using Result = std::invoke_result_t<Work&, Connection&>;
-    auto result = std::make_shared<Result>(DatabaseUnavailable());
-    auto report = [result, done = std::move(done)]() mutable { done(std::move(*result)); };
-    pool_.Submit({.work = [result, work = std::move(work)](
-                              Connection& connection) mutable { *result = work(connection); },
-                  .done = [this, report]() mutable { loop_.Post(std::move(report)); }});
+  // Runs `work(Connection&)`, which returns a Status or a StatusOr, on a pool thread. The coroutine
+  // waits until it is over in any case, so `work` may refer to the coroutine's variables; but not
+  // to a service's members, which go before the pool stops. It is not started once the caller has
+  // gone.
+  template <typename Work, typename Result = std::invoke_result_t<Work&, Connection&>>
+  Task<Result> Run(const Context& context, Work work) {
+    static_assert(std::is_trivially_destructible_v<Work>, "capture by reference; see Task");
+    Result result;
+    const std::function<void(Connection&)> job = [&](Connection& db) { result = work(db); };
+    CO_RETURN_IF_ERROR(co_await RunJob(context, job));
+    co_return result;
+  }
+
+  // For work that no request asked for.
+  template <typename Work>
+  auto Run(Work work) {
+    return Run(background_, work);
+  }
+
+  // As Run(), in one transaction that commits unless the result is an error.
+  template <typename Work>
+  auto Transact(const Context& context, Work work) {
+    return Run(context,
+               [work](Connection& db) { return postgres::Transact(db, [&] { return work(db); }); });
   }
 
   // At most once, and before the loop runs.
@@ -55,12 +67,14 @@ class Database {
   bool ready() const { return ready_gauge_.Value() == 1; }
 
  private:
+  Task<absl::Status> RunJob(const Context& context, const std::function<void(Connection&)>& work);
   void MigrateUntilDone(const std::stop_token& stop, const Schema& schema);
   // How an attempt to get ready, or to subscribe again, has ended. Any thread may call it.
   void Report(const absl::Status& outcome);
 
   EventLoop& loop_;
   const Address address_;
+  const Context background_;
   prometheus::Gauge& ready_gauge_;
 
   std::mutex mutex_;

@@ -69,7 +69,7 @@ bool Listener::Notify(const std::stop_token& stop, const std::string& payload) {
   const auto send = [=, channel = subscription_.channel](Connection& connection) {
     *sent = connection.Query("SELECT pg_notify($1, $2)", {channel, payload}).ok();
   };
-  pool_.Submit({.work = send, .done = [done] { *done = true; }});
+  pool_.Submit({.work = send, .done = [done](const absl::Status& /*started*/) { *done = true; }});
   while (!*done && Sleep(stop, std::chrono::milliseconds(10))) continue;
   return *sent;
 }

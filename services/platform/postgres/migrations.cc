@@ -7,7 +7,6 @@
 #include "absl/strings/substitute.h"
 #include "services/platform/base/log.h"
 #include "services/platform/base/status_macros.h"
-#include "services/platform/postgres/transact.h"
 
 namespace gridworks::postgres {
 namespace {

@@ -16,9 +16,10 @@ constexpr std::chrono::milliseconds kTidyPeriod{100};
 // gives no SQLSTATE for a failure to connect.
 bool WasRefused(const absl::Status& error) { return absl::StrContains(CauseOf(error), "FATAL"); }
 
-void LogFailure(const absl::Status& error) {
-  if (absl::IsInternal(error)) return LogError("query failed", {{"cause", CauseOf(error)}});
-  LogWarning("database unavailable", {{"cause", CauseOf(error)}});
+void LogFailure(const absl::Status& error, const Trace& trace = {}) {
+  const bool bug = absl::IsInternal(error);
+  (bug ? LogError : LogWarning)(bug ? "query failed" : "database unavailable",
+                                {{"trace_id", trace.id()}, {"cause", CauseOf(error)}});
 }
 
 }  // namespace
@@ -44,7 +45,8 @@ void Pool::Open(SchemaName schema) {
 
 void Pool::Submit(Job job) {
   Lock lock(mutex_);
-  if (jobs_.size() >= kMaxWaitingJobs) return job.done();
+  if (jobs_.size() >= kMaxWaitingJobs)
+    return job.done(WithCause(DatabaseUnavailable(), "the queue is full"));
   jobs_.push_back(std::move(job));
   lock.unlock();
   changed_.notify_one();
@@ -75,7 +77,7 @@ void Pool::Connect(const std::stop_token& stop, Lock& lock) {
   } else if (busy_ + idle_.size() > 0 || WasRefused(opened.status())) {
     next_attempt_ = Clock::now() + kRetryPeriod;
   } else {
-    GiveUpOnJobsDueBy(Clock::time_point::max());
+    GiveUpOnJobsDueBy(Clock::time_point::max(), CauseOf(opened.status()));
   }
 }
 
@@ -90,18 +92,26 @@ void Pool::RunNextJob(Lock& lock) {
     jobs_.pop_front();
     ++busy_;
     lock.unlock();
-    connection->SetDeadline(job.deadline);
-    job.work(*connection);
-    if (!connection->failure().ok()) LogFailure(std::exchange(connection, nullptr)->failure());
-    job.done();
+    const absl::Status wanted = job.context.Check();
+    if (wanted.ok()) {
+      connection->SetDeadline(job.deadline);
+      connection->SetContext(job.context);
+      job.work(*connection);
+    }
+    if (!connection->failure().ok()) {
+      LogFailure(std::exchange(connection, nullptr)->failure(), job.context.trace);
+    }
+    job.done(wanted);
   }
   lock.lock();
   --busy_;
   if (connection != nullptr) idle_.push_back({std::move(connection), Clock::now()});
 }
 
-void Pool::GiveUpOnJobsDueBy(Clock::time_point time) {
-  for (; !jobs_.empty() && jobs_.front().deadline <= time; jobs_.pop_front()) jobs_.front().done();
+void Pool::GiveUpOnJobsDueBy(Clock::time_point time, absl::string_view cause) {
+  for (; !jobs_.empty() && jobs_.front().deadline <= time; jobs_.pop_front()) {
+    jobs_.front().done(WithCause(DatabaseUnavailable(), cause));
+  }
 }
 
 void Pool::Tidy(const std::stop_token& stop) {

@@ -10,7 +10,7 @@
 #include <thread>
 #include <vector>
 
-#include "services/platform/loop/metrics.h"
+#include "services/platform/metrics/metrics.h"
 #include "services/platform/postgres/connection.h"
 
 namespace gridworks::postgres {
@@ -29,10 +29,11 @@ class Pool {
   static constexpr std::chrono::seconds kMaxIdle{5};
 
   struct Job {
-    // Left out if no connection can be had by the deadline.
+    Context context;
+    // Left out if the caller has gone by its turn, or if no connection can be had by the deadline.
     std::function<void(Connection&)> work;
-    // Called in either case, on any thread, unless the pool is destroyed first.
-    std::function<void()> done;
+    // Told on any thread why `work` was left out, or OK; unless the pool is destroyed first.
+    std::function<void(absl::Status)> done;
     Clock::time_point deadline = Clock::now() + kJobDeadline;
   };
 
@@ -60,7 +61,8 @@ class Pool {
   bool ShouldConnect() const;
   void Connect(const std::stop_token& stop, Lock& lock);
   void RunNextJob(Lock& lock);
-  void GiveUpOnJobsDueBy(Clock::time_point time);
+  void GiveUpOnJobsDueBy(Clock::time_point time,
+                         absl::string_view cause = "no connection by the deadline");
 
   const Address& address_;
   prometheus::Gauge& open_gauge_;

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <string>
-
 #include "absl/status/status.h"
-#include "absl/strings/string_view.h"
 #include "google/protobuf/descriptor.h"
+#include "services/platform/context/trace.h"
 #include "services/platform/loop/event_loop.h"
-#include "services/platform/loop/metrics.h"
+#include "services/platform/metrics/metrics.h"
 
 namespace gridworks::rpc {
 
@@ -16,7 +14,7 @@ class CallMetrics {
   explicit CallMetrics(Metrics& metrics);
 
   void Opened() { open_.Increment(); }
-  void Ended(const google::protobuf::MethodDescriptor& method, absl::string_view request_id,
+  void Ended(const google::protobuf::MethodDescriptor& method, const Trace& trace,
              const absl::Status& status, Instant::duration elapsed);
 
  private:
@@ -24,10 +22,5 @@ class CallMetrics {
   prometheus::Family<prometheus::Counter>& calls_;
   prometheus::Family<prometheus::Histogram>& latency_;
 };
-
-// `offered` if it is fit to be logged and passed on, and otherwise a new id.
-std::string RequestId(absl::string_view offered);
-
-inline constexpr const char* kRequestIdHeader = "x-request-id";
 
 }  // namespace gridworks::rpc

@@ -2,16 +2,15 @@
 
 #include <chrono>
 #include <cstddef>
-#include <functional>
-#include <list>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
-#include <utility>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "google/protobuf/message.h"
+#include "services/platform/context/trace.h"
 #include "services/platform/rpc/messages.h"
 
 // A call as its client sees it, in bytes. For the loop's thread only.
@@ -39,9 +38,10 @@ class Call {
 
 struct CallOptions {
   const google::protobuf::MethodDescriptor* method = nullptr;
-  std::string request_id;
+  Trace trace;
   std::string authorization;
-  std::optional<std::chrono::milliseconds> timeout;
+  std::optional<std::chrono::nanoseconds> timeout;
+  std::stop_token cancellation;
   // Requests that the server has not taken yet. Past this the call is RESOURCE_EXHAUSTED.
   size_t max_backlog_bytes = size_t{128} << 10;
 };
@@ -52,34 +52,6 @@ class Channel {
   virtual ~Channel() = default;
 
   virtual std::unique_ptr<Call> Start(const CallOptions& options, CallObserver& observer) = 0;
-};
-
-// Makes unary calls, and keeps them until they end. Destroying it cancels those that remain.
-class UnaryClient {
- public:
-  explicit UnaryClient(Channel& channel);
-  ~UnaryClient();
-
-  // `options.method` follows from the type of the request.
-  template <typename Response>
-  void Invoke(const google::protobuf::Message& request, CallOptions options,
-              std::function<void(absl::StatusOr<Response>)> done) {
-    Start(request, std::move(options), [done = std::move(done)](absl::StatusOr<std::string> bytes) {
-      if (!bytes.ok()) return done(bytes.status());
-      Response response;
-      if (!response.ParseFromString(*bytes)) return done(absl::InternalError("bad response"));
-      done(std::move(response));
-    });
-  }
-
- private:
-  using Done = std::function<void(absl::StatusOr<std::string>)>;
-  class Pending;
-
-  void Start(const google::protobuf::Message& request, CallOptions options, Done done);
-
-  Channel& channel_;
-  std::list<Pending> pending_;
 };
 
 }  // namespace gridworks::rpc

@@ -1,35 +1,21 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "absl/status/statusor.h"
-#include "services/platform/auth/token.h"
 #include "services/platform/base/key_ring.h"
 #include "services/platform/base/status_macros.h"
+#include "services/platform/context/context.h"
+#include "services/platform/loop/task.h"
 #include "services/platform/rpc/messages.h"
 #include "services/platform/rpc/stream.h"
 
 namespace gridworks::rpc {
-
-// What is known of a call before its first message.
-struct CallContext {
-  // Only for a service that asks for tokens.
-  const auth::Caller& caller() const { return token.value(); }
-
-  // The `x-request-id` that follows one request through the logs of every program.
-  std::string request_id;
-  std::optional<auth::Caller> token;
-};
-
-// Answers a unary call: once, on the loop, now or later. It is harmless if the client has left.
-template <typename Response>
-using Reply = std::function<void(absl::StatusOr<Response>)>;
 
 // Who may call a service.
 struct Access {
@@ -37,97 +23,93 @@ struct Access {
   static Access UsersAndGuests(KeyRing keys) { return {std::move(keys), true}; }
   static Access Users(KeyRing keys) { return {std::move(keys), false}; }
 
-  std::optional<KeyRing> token_keys;
-  bool guests = true;
-};
-
-// A program's methods, each known by its request type. Handlers run on the event loop, after the
-// caller has been authenticated. They are handed bytes to parse, where a generated stub would
-// parse for them, because a stub answers broken UTF-8 with a bare UNIMPLEMENTED.
-class Router {
- public:
-  // What a stream may have queued before its client counts as gone: thousands of messages.
-  static constexpr size_t kDefaultMaxBacklog = size_t{1} << 20;
-
-  struct Route {
-    const google::protobuf::MethodDescriptor* method;
-    std::function<std::unique_ptr<Handler>(const CallContext&, const std::shared_ptr<Responder>&)>
-        open;
-    size_t max_backlog_bytes = kDefaultMaxBacklog;
-  };
-
-  explicit Router(Access access) : access_(std::move(access)) {}
-
-  // `method` either returns an error, or returns OK and sees to it that `reply` is called.
-  template <typename Service, typename Request, typename Response>
-  void Unary(Service* service,
-             absl::Status (Service::*method)(const CallContext&, const Request&, Reply<Response>)) {
-    AddOneRequest<Request>([=](const CallContext& context, const Request& request,
-                               const std::shared_ptr<Responder>& responder) -> Started {
-      RETURN_IF_ERROR((service->*method)(context, request, ReplyTo<Response>(responder)));
-      return nullptr;
-    });
-  }
-
-  // `method` returns an object that sends the responses, and lives as long as the call does.
-  template <typename Service, typename Request>
-  void ServerStream(Service* service, absl::StatusOr<std::unique_ptr<Handler>> (Service::*method)(
-                                          const CallContext&, const Request&, Responder&)) {
-    AddOneRequest<Request>([=](const CallContext& context, const Request& request,
-                               const std::shared_ptr<Responder>& responder) {
-      return (service->*method)(context, request, *responder);
-    });
-  }
-
-  // `open` returns the handler that gets each request as it comes.
-  template <typename Request>
-  void BidiStream(std::function<std::unique_ptr<Handler>(Responder&)> open,
-                  size_t max_backlog_bytes = kDefaultMaxBacklog) {
-    routes_.push_back({&MethodTaking(*Request::descriptor()),
-                       [open = std::move(open)](const CallContext& /*context*/,
-                                                const std::shared_ptr<Responder>& responder) {
-                         return open(*responder);
-                       },
-                       max_backlog_bytes});
-  }
-
   // The caller that the value of an `authorization` header names, if the service asks for one.
   absl::StatusOr<std::optional<auth::Caller>> Authenticate(absl::string_view authorization,
                                                            absl::Time now) const;
 
-  const std::vector<Route>& routes() const { return routes_; }
+  std::optional<KeyRing> token_keys;
+  bool guests = true;
+};
 
- private:
-  using Started = absl::StatusOr<std::unique_ptr<Handler>>;
-  using Start = std::function<Started(const CallContext&, absl::string_view request,
-                                      const std::shared_ptr<Responder>&)>;
-  class OneRequestHandler;
+// Leads from a call's path to the method that serves it. A service implements the interface that is
+// generated from its .proto file, whose AddTo() fills this in. Methods run on the event loop, after
+// the caller has been authenticated.
+class Router {
+ public:
+  // `context` lives as long as `responder` does.
+  using Open = std::function<std::unique_ptr<Handler>(Context& context,
+                                                      std::shared_ptr<Responder> responder)>;
 
-  template <typename Response>
-  static Reply<Response> ReplyTo(std::weak_ptr<Responder> weak) {
-    return [weak = std::move(weak)](const absl::StatusOr<Response>& response) {
-      const std::shared_ptr<Responder> responder = weak.lock();
-      if (responder == nullptr) return;
-      if (response.ok()) responder->Send(*response);
-      responder->Finish(response.status());
-    };
+  struct Route {
+    const google::protobuf::MethodDescriptor* method;
+    Open open;
+  };
+
+  Router(EventLoop& loop, Access access) : loop_(loop), access_(std::move(access)) {}
+
+  // A unary method.
+  template <typename Service, typename Request, typename Response>
+  void Add(Service* service, Task<absl::StatusOr<Response>> (Service::*method)(Context&, Request)) {
+    AddOneRequest<Request>([=, &loop = loop_](Context& context, Request request,
+                                              std::shared_ptr<Responder> responder) -> Stream {
+      Spawn(loop, Answer((service->*method)(context, std::move(request)), std::move(responder)));
+      return nullptr;
+    });
   }
 
-  template <typename Request, typename Function>
-  void AddOneRequest(Function function) {
-    Add(*Request::descriptor(),
-        [function](const CallContext& context, absl::string_view bytes,
-                   const std::shared_ptr<Responder>& responder) -> Started {
-          Request request;
-          RETURN_IF_ERROR(ParseRequest(bytes, request));
-          return function(context, request, responder);
+  // A server stream. Its method returns an object that lives as long as the call does.
+  template <typename Service, typename Request, typename Response>
+  void Add(Service* service, Stream (Service::*method)(Context&, Request, Writer<Response>)) {
+    AddOneRequest<Request>(
+        [=](Context& context, Request request, const std::shared_ptr<Responder>& responder) {
+          return (service->*method)(context, std::move(request), Writer<Response>(*responder));
         });
   }
 
-  void Add(const google::protobuf::Descriptor& request, Start start);
+  // A stream both ways. Its method returns the handler that gets each request as it comes.
+  template <typename Request, typename Service, typename Response>
+  void Add(Service* service,
+           std::unique_ptr<Handler> (Service::*method)(Context&, Writer<Response>)) {
+    Add(*Request::descriptor(), [=](Context& context, const std::shared_ptr<Responder>& responder) {
+      return (service->*method)(context, Writer<Response>(*responder));
+    });
+  }
 
+  const Access& access() const { return access_; }
+
+  // By path, as in "/gridworks.grid.v1.GridService/StreamGrids".
+  const std::map<std::string, Route>& routes() const { return routes_; }
+
+ private:
+  using Start = std::function<Stream(Context&, absl::string_view, std::shared_ptr<Responder>)>;
+  class OneRequestHandler;
+
+  template <typename Response>
+  static Task<void> Answer(Task<absl::StatusOr<Response>> call,
+                           std::shared_ptr<Responder> responder) {
+    const absl::StatusOr<Response> response = co_await std::move(call);
+    if (response.ok()) responder->Send(*response);
+    responder->Finish(response.status());
+  }
+
+  // Requests are parsed here and not by gRPC, which would not say what is wrong with one.
+  template <typename Request, typename Function>
+  void AddOneRequest(Function function) {
+    const Start start = [function](Context& context, absl::string_view bytes,
+                                   std::shared_ptr<Responder> responder) -> Stream {
+      Request request;
+      RETURN_IF_ERROR(ParseRequest(bytes, request));
+      return function(context, std::move(request), std::move(responder));
+    };
+    Add(*Request::descriptor(), AfterOneRequest(start));
+  }
+
+  static Open AfterOneRequest(Start start);
+  void Add(const google::protobuf::Descriptor& request, Open open);
+
+  EventLoop& loop_;
   Access access_;
-  std::vector<Route> routes_;
+  std::map<std::string, Route> routes_;
 };
 
 }  // namespace gridworks::rpc

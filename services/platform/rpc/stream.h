@@ -1,6 +1,9 @@
 #pragma once
 
-#include "absl/status/status.h"
+#include <memory>
+#include <utility>
+
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
 // The two halves of a call as a service sees it. Neither mentions gRPC, so the same handler can
@@ -27,6 +30,20 @@ class Responder {
   virtual void Finish(absl::Status status) = 0;
 };
 
+// A Responder that takes only its method's type of response.
+template <typename Response>
+class Writer {
+ public:
+  explicit Writer(Responder& responder) : responder_(&responder) {}
+
+  void Send(const Response& response) const { responder_->Send(response); }
+  void SendLatest(const Response& response) const { responder_->SendLatest(response); }
+  void Finish(absl::Status status) const { responder_->Finish(std::move(status)); }
+
+ private:
+  Responder* responder_;
+};
+
 // Serves one call, and is destroyed when the call is over, for whatever reason.
 class Handler {
  public:
@@ -34,6 +51,12 @@ class Handler {
 
   virtual void OnRequest(absl::string_view /*bytes*/) {}
   virtual void OnHalfClose() {}
+
+  // What the call may have queued before its client counts as gone: thousands of messages.
+  virtual size_t max_backlog_bytes() const { return size_t{1} << 20; }
 };
+
+// What the method of a server stream returns.
+using Stream = absl::StatusOr<std::unique_ptr<Handler>>;
 
 }  // namespace gridworks::rpc

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "gateway/auth/pages.h"
+#include "gateway/pages/pages.h"
 
 namespace gridworks::gateway {
 namespace {

@@ -3,5 +3,9 @@ gridworks_test(game_test
           rules/marker_board_test.cc rules/match_test.cc rules/sequence_test.cc
   LINK game_rules nlohmann_json::nlohmann_json)
 
+gridworks_test(game_database_test DATABASE
+  SOURCES adapter/game_service_test.cc store/store_test.cc
+  LINK game_adapter)
+
 add_executable(gridworks-bot-bench "${PROJECT_SOURCE_DIR}/tests/bench/bot_bench.cc")
 target_link_libraries(gridworks-bot-bench PRIVATE game_computer absl::flags absl::flags_parse)

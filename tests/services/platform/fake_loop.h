@@ -1,7 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <deque>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
 #include <functional>
 #include <optional>
 #include <utility>
@@ -17,7 +18,8 @@ class FakeLoop final : public EventLoop {
 
   Instant Now() const override { return kOrigin + elapsed_; }
   absl::Time WallTime() const override { return start_ + absl::FromChrono(elapsed_); }
-  void Post(std::function<void()> task) override { tasks_.push_back(std::move(task)); }
+  void Post(std::function<void()> task) override { boost::asio::post(context_, std::move(task)); }
+  boost::asio::io_context& context() override { return context_; }
 
   // Runs the posted tasks, and each timer at its own time, until `duration` has passed.
   void Advance(Instant::duration duration = {}) {
@@ -40,13 +42,14 @@ class FakeLoop final : public EventLoop {
   void WakeAt(Instant when) override { wake_time_ = when; }
 
   void RunTasks() {
-    for (; !tasks_.empty(); tasks_.pop_front()) tasks_.front()();
+    context_.restart();
+    context_.poll();
   }
 
   absl::Time start_;
   Instant::duration elapsed_{};
   std::optional<Instant> wake_time_;
-  std::deque<std::function<void()>> tasks_;
+  boost::asio::io_context context_;
 };
 
 }  // namespace gridworks

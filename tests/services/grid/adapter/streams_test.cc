@@ -68,7 +68,7 @@ class GridStreamTest : public StreamTest {
 
   void Request(const std::string& text) { stream_.OnRequest(Bytes<v1::StreamGridsRequest>(text)); }
 
-  GridStream stream_{source_, *this};
+  GridStream stream_{source_, rpc::Writer<v1::StreamGridsResponse>(*this)};
 };
 
 TEST_F(GridStreamTest, WaitsForTheFirstRequestAndThenTicks) {
@@ -156,7 +156,7 @@ class RelayStreamTest : public StreamTest {
   void Request(const std::string& text) { relay_.OnRequest(Bytes<v1::RelayGridsRequest>(text)); }
 
   int heartbeats_ = 0;
-  RelayStream relay_{source_, *this};
+  RelayStream relay_{source_, rpc::Writer<v1::RelayGridsResponse>(*this)};
 };
 
 TEST_F(RelayStreamTest, GridsThatAreDueTogetherLeaveTogether) {

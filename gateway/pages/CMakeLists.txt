@@ -1,0 +1,1 @@
+gridworks_library(gateway_pages SOURCES pages.cc PUBLIC absl::strings)

@@ -1,0 +1,42 @@
+#include "gateway/pages/pages.h"
+
+#include <algorithm>
+#include <array>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
+
+namespace gridworks::gateway {
+namespace {
+
+constexpr std::array<absl::string_view, 4> kPages = {"/payments", "/login", "/sequence",
+                                                     "/battleship"};
+
+// It travels to GitHub and back inside the OAuth state.
+constexpr size_t kMaxReturnToLength = 512;
+
+}  // namespace
+
+bool IsPage(absl::string_view path) {
+  if (path == "/") return true;
+  absl::ConsumeSuffix(&path, "/");
+  if (absl::ConsumePrefix(&path, "/battleship/")) {
+    return !path.empty() &&
+           std::ranges::all_of(path, [](char c) { return absl::ascii_isalnum(c) || c == '-'; });
+  }
+  return std::ranges::find(kPages, path) != kPages.end();
+}
+
+std::optional<std::string> PageBeforePunctuation(std::string path) {
+  while (!path.empty() && !absl::ascii_isalnum(path.back())) path.pop_back();
+  return IsPage(path) ? std::optional(path) : std::nullopt;
+}
+
+std::string SafeReturnTo(absl::string_view wanted) {
+  const bool safe = wanted.size() <= kMaxReturnToLength &&
+                    std::ranges::all_of(wanted, absl::ascii_isgraph) &&
+                    IsPage(wanted.substr(0, wanted.find_first_of("?#")));
+  return std::string(safe ? wanted : "/");
+}
+
+}  // namespace gridworks::gateway

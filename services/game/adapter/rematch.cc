@@ -1,0 +1,69 @@
+#include "services/game/adapter/rematch.h"
+
+#include <map>
+
+#include "services/game/rules/match.h"
+#include "services/game/rules/match_progress.h"
+#include "services/game/store/games_table.h"
+#include "services/game/store/seats.h"
+#include "services/platform/base/status_macros.h"
+
+namespace gridworks::game {
+namespace {
+
+absl::StatusOr<std::string> InsertRematch(postgres::Connection& db, const Record& finished,
+                                          Seat asker, Random& random) {
+  ASSIGN_OR_RETURN(const stored::State state, Rematch(finished.state, asker, random));
+  if (IsBetweenFriends(state.match()) && !finished.players.contains(Other(asker))) {
+    return absl::FailedPreconditionError("the other player has left: start a new match");
+  }
+  // In the order in which owners are locked.
+  std::map<auth::Owner, Seat> seats;
+  for (const auto& [seat, player] : finished.players) {
+    seats.emplace(player, seat == asker ? v1::SEAT_FIRST : v1::SEAT_SECOND);
+  }
+  for (const auto& [player, seat] : seats) RETURN_IF_ERROR(LockOwner(db, player));
+  ASSIGN_OR_RETURN(std::string id, InsertGame(db, state));
+  for (const auto& [player, seat] : seats) RETURN_IF_ERROR(TakeSeat(db, id, seat, player));
+  return id;
+}
+
+// Both at once, to keep to the order in which games are locked.
+absl::StatusOr<Record> LockWithRematch(postgres::Connection& db, const std::string& game_id) {
+  ASSIGN_OR_RETURN(const Record unlocked, ReadGame(db, game_id));
+  const std::string& made = unlocked.state.match().rematch_game_id();
+  RETURN_IF_ERROR(LockGames(db, {game_id, made.empty() ? game_id : made}));
+  return ReadGame(db, game_id);
+}
+
+// A rematch that one player has deleted makes way for the next, unless the other had taken it up.
+// Otherwise asking and deleting, over and over, would fill the other's list.
+absl::Status WithdrawIfIgnored(postgres::Connection& db, const Record& deleted) {
+  for (const auto& [seat, player] : deleted.players) {
+    if (SideOf(deleted.state.match(), seat).has_fleet()) return absl::OkStatus();
+  }
+  return EraseGame(db, deleted.id);
+}
+
+}  // namespace
+
+absl::StatusOr<Record> FindOrMakeRematch(postgres::Connection& db, const auth::Owner& owner,
+                                         const std::string& game_id, Random& random) {
+  ASSIGN_OR_RETURN(Record finished, LockWithRematch(db, game_id));
+  ASSIGN_OR_RETURN(const Seat seat, finished.PlayersSeat(owner));
+  if (const std::string& made = finished.state.match().rematch_game_id(); !made.empty()) {
+    absl::StatusOr<Record> rematch = ReadGame(db, made);
+    if (rematch.ok()) {
+      if (rematch->SeatOf(owner).value_or(kSpectator) != kSpectator) return rematch;
+      RETURN_IF_ERROR(WithdrawIfIgnored(db, *rematch));
+    } else if (!absl::IsNotFound(rematch.status())) {
+      return rematch;
+    }
+  }
+  ASSIGN_OR_RETURN(const std::string id, InsertRematch(db, finished, seat, random));
+  finished.state.mutable_match()->set_rematch_game_id(id);
+  RETURN_IF_ERROR(SaveGame(db, finished));
+  return ReadGame(db, id);
+}
+
+}  // namespace gridworks::game

@@ -1,0 +1,71 @@
+#include "services/game/adapter/watched_game.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "services/game/store/games_table.h"
+
+namespace gridworks::game {
+
+WatchedGame::WatchedGame(EventLoop& loop, postgres::Database& database, std::string game_id)
+    : loop_(loop),
+      database_(database),
+      game_id_(std::move(game_id)),
+      timer_(loop, [this] { OnTimer(); }) {}
+
+Task<void> WatchedGame::Read(Changes /*changes*/) {
+  for (Watcher& watcher : watchers)
+    watcher.first_read = watcher.first_read.value_or(reads_done_ + 1);
+  const std::string id = game_id_;
+  absl::StatusOr<Record> read =
+      co_await database_.Run([&](postgres::Connection& db) { return ReadGame(db, id); });
+  ++reads_done_;
+  if (!read.ok()) {
+    for (const Watcher& watcher : watchers) watcher.writer.Finish(read.status());
+    co_return;
+  }
+  // A slow read must not undo a step that the timer has shown since.
+  if (game_ && game_->version == read->version) read->now = std::max(read->now, game_->now);
+  game_ = *std::move(read);
+  shown_at_ = loop_.Now();
+  Publish(Delivery::kLatest);
+}
+
+void WatchedGame::OnTimer() {
+  // Moving to the step's own time, and not to the present, means that a late timer skips no step.
+  const absl::Time step = game_->rules->NextChange(game_->state, game_->now).value();
+  shown_at_ += absl::ToChronoNanoseconds(step - game_->now);
+  game_->now = step;
+  Publish(Delivery::kEvery);
+}
+
+void WatchedGame::Publish(Delivery delivery) {
+  for (Watcher& watcher : watchers) {
+    if (watcher.first_read && *watcher.first_read <= reads_done_) Send(watcher, delivery);
+  }
+  if (const std::optional<absl::Time> next = game_->rules->NextChange(game_->state, game_->now)) {
+    timer_.Set(shown_at_ + absl::ToChronoNanoseconds(*next - game_->now));
+  } else {
+    timer_.Cancel();
+  }
+}
+
+void WatchedGame::Send(Watcher& watcher, Delivery delivery) const {
+  absl::StatusOr<v1::Game> view = game_->ViewFor(watcher.viewer);
+  if (!view.ok()) {
+    watcher.writer.Finish(view.status());
+    return;
+  }
+  std::string bytes = view->SerializeAsString();
+  if (bytes == watcher.last_sent) return;
+  watcher.last_sent = std::move(bytes);
+  v1::WatchGameResponse response;
+  *response.mutable_game() = *std::move(view);
+  if (delivery == Delivery::kEvery) {
+    watcher.writer.Send(response);
+  } else {
+    watcher.writer.SendLatest(response);
+  }
+}
+
+}  // namespace gridworks::game

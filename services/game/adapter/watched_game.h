@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <optional>
+#include <string>
+
+#include "services/game/rules/record.h"
+#include "services/platform/feed/change_feed.h"
+
+namespace gridworks::game {
+
+// The WatchGame calls of one game: a topic of the ChangeFeed.
+class WatchedGame {
+ public:
+  struct Watcher {
+    rpc::Writer<v1::WatchGameResponse> writer;
+    auth::Owner viewer;
+    // The first read that began after it arrived. An older one could lack a move that it has seen.
+    std::optional<int64_t> first_read;
+    std::string last_sent;
+  };
+
+  WatchedGame(EventLoop& loop, postgres::Database& database, std::string game_id);
+
+  Task<void> Read(Changes changes);
+
+  std::list<Watcher> watchers;
+
+ private:
+  // A slow reader may skip versions, but not the few steps that a game takes by itself.
+  enum class Delivery { kLatest, kEvery };
+
+  void OnTimer();
+  void Publish(Delivery delivery);
+  void Send(Watcher& watcher, Delivery delivery) const;
+
+  EventLoop& loop_;
+  postgres::Database& database_;
+  const std::string game_id_;
+  int64_t reads_done_ = 0;
+
+  std::optional<Record> game_;
+  // When it was `game_->now`, by the loop's clock.
+  Instant shown_at_;
+  // For a game that changes by itself, as a reversing sequence does.
+  Timer timer_;
+};
+
+}  // namespace gridworks::game

@@ -1,0 +1,44 @@
+#include "services/game/rules/record.h"
+
+#include "google/protobuf/util/time_util.h"
+#include "services/platform/base/status_macros.h"
+
+namespace gridworks::game {
+
+absl::StatusOr<Seat> Record::SeatOf(const auth::Owner& owner) const {
+  for (const auto& [seat, player] : players) {
+    if (player == owner) return seat;
+  }
+  if (rules->AllowsSpectators(state)) return kSpectator;
+  return GameNotFound();
+}
+
+absl::StatusOr<Seat> Record::PlayersSeat(const auth::Owner& owner) const {
+  ASSIGN_OR_RETURN(const Seat seat, SeatOf(owner));
+  if (seat != kSpectator) return seat;
+  return absl::PermissionDeniedError("you are watching this match: only its players can do that");
+}
+
+absl::StatusOr<v1::Game> Record::ViewFor(const auth::Owner& viewer) const {
+  ASSIGN_OR_RETURN(const Seat seat, SeatOf(viewer));
+  using google::protobuf::util::TimeUtil;
+  v1::Game game;
+  game.set_id(id);
+  game.set_version(version);
+  *game.mutable_create_time() = TimeUtil::MicrosecondsToTimestamp(absl::ToUnixMicros(create_time));
+  *game.mutable_update_time() = TimeUtil::MicrosecondsToTimestamp(absl::ToUnixMicros(update_time));
+  rules->Show(state, seat, now, game);
+  if (game.match().opponent() == v1::OPPONENT_FRIEND) {
+    v1::Match& match = *game.mutable_match();
+    match.mutable_first()->set_left(!players.contains(v1::SEAT_FIRST));
+    match.mutable_second()->set_left(match.second().seated() && !players.contains(v1::SEAT_SECOND));
+  }
+  return game;
+}
+
+absl::Status GameNotFound() {
+  return absl::NotFoundError(
+      "no game of yours has this game_id: it may have been deleted, or have expired");
+}
+
+}  // namespace gridworks::game

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "services/game/rules/record.h"
+#include "services/platform/postgres/connection.h"
+
+// The memory of requests that lets a write be sent again safely. To use an id a second time, for
+// something else, is ALREADY_EXISTS.
+
+namespace gridworks::game {
+
+struct RequestKey {
+  std::string id;
+  // Of the request's content.
+  std::string digest;
+};
+
+// The id of the game that `request` has made, if it has.
+absl::StatusOr<std::optional<std::string>> FindCreation(postgres::Connection& db,
+                                                        const auth::Owner& owner,
+                                                        const std::optional<RequestKey>& request);
+
+absl::StatusOr<bool> WasPlayed(postgres::Connection& db, const Record& game, Seat seat,
+                               const std::optional<RequestKey>& request);
+
+// Notes that `request` made the version that `game` now has.
+absl::Status RememberMove(postgres::Connection& db, const Record& game, Seat seat,
+                          const std::optional<RequestKey>& request);
+
+}  // namespace gridworks::game

@@ -1,0 +1,32 @@
+#include "services/payments/adapter/watched_account.h"
+
+#include <utility>
+
+#include "services/payments/store/payment_store.h"
+
+namespace gridworks::payments {
+
+Task<void> WatchedAccount::Read(Changes ids) {
+  // Past this many, a fresh list is the cheaper way to catch up.
+  constexpr size_t kMaxChanges = 1000;
+  if (ids.contains(kAnything) || ids.size() > kMaxChanges) co_return Send();
+  ids.erase(kNewWatcher);
+  if (ids.empty()) co_return;
+
+  const auth::Owner owner = owner_;
+  auto payments = co_await database_.Run([&](postgres::Connection& db) {
+    return PaymentStore(db, owner).GetAll({ids.begin(), ids.end()});
+  });
+  if (!payments.ok()) co_return Send();
+  for (v1::Payment& payment : *payments) {
+    v1::WatchPaymentsResponse response;
+    *response.mutable_payment() = std::move(payment);
+    Send(response);
+  }
+}
+
+void WatchedAccount::Send(const v1::WatchPaymentsResponse& response) const {
+  for (const Watcher& watcher : watchers) watcher.Send(response);
+}
+
+}  // namespace gridworks::payments

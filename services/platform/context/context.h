@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <stop_token>
+
+#include "absl/status/status.h"
+#include "services/platform/auth/token.h"
+#include "services/platform/context/trace.h"
+
+namespace gridworks {
+
+// On whose behalf work is done, and for how long it is wanted. A handler passes its own to every
+// database job and onward call. Work that no request asked for has an empty one. Any thread may
+// read it.
+struct Context {
+  using Clock = std::chrono::steady_clock;
+
+  // Only in a service that asks for tokens.
+  const auth::Caller& caller() const { return token.value(); }
+
+  // OK for as long as the caller still waits for the answer.
+  absl::Status Check() const {
+    if (Clock::now() >= deadline) return absl::DeadlineExceededError("the deadline has passed");
+    if (cancellation.stop_requested()) return absl::CancelledError("the caller has gone");
+    return absl::OkStatus();
+  }
+
+  std::optional<auth::Caller> token;
+  Clock::time_point deadline = Clock::time_point::max();
+  std::stop_token cancellation;
+  Trace trace;
+};
+
+}  // namespace gridworks

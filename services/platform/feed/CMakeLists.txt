@@ -1,0 +1,1 @@
+gridworks_library(platform_feed SOURCES change_reader.cc PUBLIC platform_postgres platform_rpc)

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <boost/asio/async_result.hpp>
+#include <boost/asio/awaitable.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <functional>
+#include <memory>
+#include <utility>
+
+#include "services/platform/loop/event_loop.h"
+
+namespace gridworks {
+
+// A coroutine on the event loop. It starts when it is awaited or spawned.
+//
+// GCC 12 runs the destructor of a lambda or a braced temporary twice when it is built inside a
+// co_await expression. So a lambda there captures by reference only, and other such arguments get
+// a name on the line before.
+template <typename T>
+using Task = boost::asio::awaitable<T>;
+
+// Runs `task` with nobody waiting for it. An exception from it ends the program.
+void Spawn(EventLoop& loop, Task<void> task);
+
+// Lets a coroutine wait for a function that reports by callback. `start(done)` must see to it that
+// `done(T)` is called once, later, on the loop. To destroy `done` uncalled destroys the coroutine.
+template <typename T, typename Start>
+Task<T> Await(const Start& start) {
+  return boost::asio::async_initiate<const boost::asio::use_awaitable_t<>, void(T)>(
+      [&start](auto resume) {
+        // A std::function must be copyable, and Asio's handler is not.
+        auto shared = std::make_shared<decltype(resume)>(std::move(resume));
+        start(std::function<void(T)>([shared](T result) { (*shared)(std::move(result)); }));
+      },
+      boost::asio::use_awaitable);
+}
+
+}  // namespace gridworks

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <list>
+#include <string>
+#include <utility>
+
+#include "services/platform/base/status_macros.h"
+#include "services/platform/context/context.h"
+#include "services/platform/loop/task.h"
+#include "services/platform/rpc/channel.h"
+
+namespace gridworks::rpc {
+
+// The response that goes with a request, as the service's NAME.rpc.h declares.
+template <typename Request>
+using ResponseOf = decltype(ResponseTo(std::declval<Request>()));
+
+// Makes unary calls. Destroying it cancels those that are open, and destroys their coroutines.
+class UnaryClient {
+ public:
+  // `authorization` goes with every call.
+  explicit UnaryClient(Channel& channel, std::string authorization = "");
+  ~UnaryClient();
+
+  // The call carries the trace of `context`, and ends at its deadline or cancellation, or after
+  // `timeout` at the latest.
+  template <typename Request>
+  Task<absl::StatusOr<ResponseOf<Request>>> Call(const Context& context, const Request& request,
+                                                 std::chrono::milliseconds timeout) {
+    CO_ASSIGN_OR_RETURN(const std::string bytes, co_await Exchange(context, request, timeout));
+    ResponseOf<Request> response;
+    if (!response.ParseFromString(bytes)) co_return absl::InternalError("bad response");
+    co_return response;
+  }
+
+ private:
+  struct Pending;
+
+  Task<absl::StatusOr<std::string>> Exchange(const Context& context,
+                                             const google::protobuf::Message& request,
+                                             std::chrono::milliseconds timeout);
+
+  Channel& channel_;
+  std::string authorization_;
+  std::list<Pending> pending_;
+};
+
+}  // namespace gridworks::rpc

@@ -1,0 +1,55 @@
+#include "services/platform/feed/change_reader.h"
+
+#include <gmock/gmock.h>
+
+#include <vector>
+
+#include "tests/services/platform/fake_loop.h"
+
+namespace gridworks {
+namespace {
+
+using testing::ElementsAre;
+
+struct ChangeReaderTest : testing::Test {
+  Task<void> Read(Changes changes) {
+    reads.push_back(std::move(changes));
+    co_await Await<bool>([&](auto done) { finish = std::move(done); });
+  }
+
+  void FinishRead() {
+    loop.Post([this] { std::exchange(finish, nullptr)(true); });
+    loop.Advance();
+  }
+
+  FakeLoop loop;
+  std::vector<Changes> reads;
+  std::function<void(bool)> finish;
+  std::unique_ptr<ChangeReader> reader = std::make_unique<ChangeReader>(
+      loop, std::bind_front(&ChangeReaderTest::Read, this), [this] { reader = nullptr; });
+};
+
+TEST_F(ChangeReaderTest, GathersWhatChangesDuringAReadIntoOneMore) {
+  reader->Note("a");
+  loop.Advance();
+  for (const char* change : {"a", "b", "b"}) reader->Note(change);
+  loop.Advance();
+  EXPECT_THAT(reads, ElementsAre(Changes{"a"}));
+
+  FinishRead();
+  EXPECT_THAT(reads, ElementsAre(Changes{"a"}, Changes{"a", "b"}));
+  EXPECT_TRUE(reader->busy());
+  FinishRead();
+  EXPECT_EQ(reads.size(), 2);
+}
+
+TEST_F(ChangeReaderTest, MayBeDestroyedWhenItReportsIdle) {
+  reader->Note("a");
+  loop.Advance();
+  EXPECT_NE(reader, nullptr);
+  FinishRead();
+  EXPECT_EQ(reader, nullptr);
+}
+
+}  // namespace
+}  // namespace gridworks

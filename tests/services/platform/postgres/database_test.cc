@@ -1,0 +1,106 @@
+#include "services/platform/postgres/database.h"
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <latch>
+#include <set>
+
+#include "tests/services/platform/postgres/test_database.h"
+#include "tests/services/platform/real_loop.h"
+
+namespace gridworks::postgres {
+namespace {
+
+constexpr int kPoolSize = 2;
+
+struct DatabaseTest : testing::Test {
+  void SetUp() override {
+    database.Listen({.channel = "news",
+                     .on_notification = [this](const std::string& text) { heard.insert(text); },
+                     .on_subscribed = [this] { ++subscriptions; }});
+    RunUntil(loop, [&] { return database.ready(); });
+  }
+
+  static absl::Status Insert(Connection& db) {
+    return db.Query("INSERT INTO app.notes VALUES (pg_backend_pid())").status();
+  }
+
+  // Keeps every connection at work until `release` is counted down.
+  void FillThePool() {
+    const auto hold = [this](Connection& /*db*/) {
+      ++held;
+      release.wait();
+      return absl::OkStatus();
+    };
+    for (int i = 0; i < kPoolSize; ++i) Begin(loop, database.Run(hold));
+    RunUntil(loop, [&] { return held == kPoolSize; });
+  }
+
+  Address address = NewDatabase();
+  std::unique_ptr<Connection> outsider = ConnectTo(address);
+  std::set<std::string> heard;
+  int subscriptions = 0;
+  std::atomic<int> held = 0;
+  std::latch release{1};
+  MainLoop loop;
+  Metrics metrics;
+  Database database{loop,
+                    metrics,
+                    {.address = address, .pool_size = kPoolSize},
+                    {"app", {{"001", "CREATE TABLE app.notes (pid int)"}}}};
+};
+
+TEST_F(DatabaseTest, RunsManyJobsOnItsFewConnections) {
+  std::vector<std::shared_ptr<std::optional<absl::Status>>> jobs;
+  jobs.reserve(100);
+  for (int i = 0; i < 100; ++i) jobs.push_back(Begin(loop, database.Run(&Insert)));
+  for (const auto& job : jobs) EXPECT_EQ(WaitFor(loop, job), absl::OkStatus());
+  EXPECT_EQ(CountRows(*outsider, "app.notes"), 100);
+  EXPECT_LE(CountRows(*outsider, "(SELECT DISTINCT pid FROM app.notes) pids"), kPoolSize);
+}
+
+TEST_F(DatabaseTest, RollsBackATransactionThatEndsInAnError) {
+  const Context context;
+  const auto work = [](Connection& db) -> absl::StatusOr<int> {
+    EXPECT_TRUE(Insert(db).ok());
+    return absl::AbortedError("no");
+  };
+  EXPECT_EQ(WaitFor(loop, database.Transact(context, work)).status(), absl::AbortedError("no"));
+  EXPECT_EQ(CountRows(*outsider, "app.notes"), 0);
+}
+
+TEST_F(DatabaseTest, DoesNotStartAJobWhoseCallerLeftWhileItWaited) {
+  FillThePool();
+  std::stop_source caller;
+  const Context cancelled{.cancellation = caller.get_token()};
+  const Context expired{.deadline = Clock::now()};
+  std::atomic<int> started = 0;
+  const auto work = [&](Connection& /*db*/) {
+    ++started;
+    return absl::OkStatus();
+  };
+  const auto first = Begin(loop, database.Run(cancelled, work));
+  const auto second = Begin(loop, database.Run(expired, work));
+  loop.context().poll();
+  caller.request_stop();
+  release.count_down();
+  EXPECT_TRUE(absl::IsCancelled(WaitFor(loop, first)));
+  EXPECT_TRUE(absl::IsDeadlineExceeded(WaitFor(loop, second)));
+  EXPECT_EQ(started, 0);
+}
+
+TEST_F(DatabaseTest, RecoversWhenTheServerDropsEveryConnection) {
+  const int before = subscriptions;
+  ASSERT_TRUE(outsider
+                  ->Script("SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity "
+                           "WHERE datname = current_database() AND pid <> pg_backend_pid()")
+                  .ok());
+  EXPECT_EQ(WaitFor(loop, database.Run(&Insert)), absl::OkStatus());
+  RunUntil(loop, [&] { return subscriptions > before; });
+  ASSERT_TRUE(outsider->Script("NOTIFY news, 'back'").ok());
+  RunUntil(loop, [&] { return heard.contains("back"); });
+}
+
+}  // namespace
+}  // namespace gridworks::postgres
