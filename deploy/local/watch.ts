@@ -6,6 +6,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseEnv } from "node:util";
 
 import { createServer, type Plugin } from "vite";
@@ -15,6 +16,8 @@ const WEB = path.join(ROOT, "clients/web");
 const SOURCES = ["gateway", "proto", "services"].map((name) => path.join(ROOT, name));
 /** The first port that the launcher leaves free. */
 const VITE_PORT_OFFSET = 5;
+/** The watcher drops a change within 50 ms of the last to that file, so a build waits that out. */
+const SETTLE_MS = 100;
 
 const [directory = "", ...buildCommand] = process.argv.slice(2);
 const bin = realpathSync(directory);
@@ -95,6 +98,7 @@ let building = false;
 async function rebuild(): Promise<void> {
   building = true;
   while (changed.size > 0) {
+    await sleep(SETTLE_MS);
     const files = [...changed];
     changed.clear();
     console.log(`==> Building, for ${files.join(", ")}`);

@@ -43,9 +43,7 @@ test("./dev watch reloads styles in place, and restarts only what was rebuilt", 
     expect(watch.stdout).toMatch(/^grid +\| .*"listening"/m);
     await page.goto(`${url}/payments`);
     await expect(page).toHaveURL(/\/login/);
-    expect(await page.context().cookies()).toMatchObject([
-      { name: expect.stringMatching(/guest/) },
-    ]);
+    expect((await page.context().cookies()).map(({ name }) => name)).toContain("gridworks_guest");
     await page.goto(url);
     await laterGrid(page);
 
