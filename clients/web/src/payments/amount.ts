@@ -23,7 +23,9 @@ function toAscii(text: string): string {
       const zero = ZEROS.find((candidate) => point >= candidate && point <= candidate + 9);
       return zero === undefined ? digit : String(point - zero);
     })
+    .replace(/\p{Sc}/gu, (symbol) => symbol.normalize("NFKC"))
     .replace(/\p{Cf}/gu, "")
+    .replace(/\s/g, " ")
     .replace(/[٫．。]/g, ".")
     .replace(/[٬，]/g, ",");
 }
@@ -33,17 +35,42 @@ function marksOf(locale: string) {
   return { decimal: toAscii(partOf(format, "decimal")), group: toAscii(partOf(format, "group")) };
 }
 
-/** Drops the currency's own code or symbol from either end, as in a pasted "12,50 €". */
-function withoutCurrency(text: string, { code }: Currency, locale: string): string {
-  const symbols = (["symbol", "narrowSymbol"] as const).map((currencyDisplay) => {
-    const options = { style: "currency", currency: code, currencyDisplay } as const;
-    return toAscii(partOf(new Intl.NumberFormat(locale, options), "currency"));
-  });
-  for (const sign of [code, code.toLowerCase(), ...symbols]) {
-    if (text.startsWith(sign)) return text.slice(sign.length).trim();
-    if (text.endsWith(sign)) return text.slice(0, -sign.length).trim();
+/** What is written for a currency at home, and is not its symbol in any locale. */
+const LOCAL_SIGNS: Record<string, string[] | undefined> = {
+  CHF: ["SFr.", "Fr.", "Fr"],
+  CNY: ["元", "RMB"],
+  INR: ["Rs.", "Rs"],
+  JPY: ["円"],
+  KRW: ["원"],
+};
+
+/** The currency's code and symbols in lower case, the longest first. */
+function signsOf({ code }: Currency, locale: string): string[] {
+  const symbols = [locale, "en"].flatMap((language) =>
+    (["symbol", "narrowSymbol"] as const).map((currencyDisplay) => {
+      const options = { style: "currency", currency: code, currencyDisplay } as const;
+      return toAscii(partOf(new Intl.NumberFormat(language, options), "currency"));
+    }),
+  );
+  // Such as "US$".
+  const withCountry = symbols.map((symbol) => code.slice(0, 2) + symbol);
+  return [code, ...symbols, ...withCountry, ...(LOCAL_SIGNS[code] ?? [])]
+    .map((sign) => sign.toLowerCase())
+    .sort((a, b) => b.length - a.length);
+}
+
+/** Drops the currency's own code and symbols from both ends, as in a pasted "$12.50 USD". */
+function withoutCurrency(text: string, currency: Currency, locale: string): string {
+  const signs = signsOf(currency, locale);
+  let rest = text.toLowerCase();
+  // An end may have a code and a symbol, as in "USD $5".
+  for (let round = 0; round < 2; round++) {
+    const before = signs.find((sign) => rest.startsWith(sign)) ?? "";
+    rest = rest.slice(before.length).trim();
+    const after = signs.find((sign) => rest.endsWith(sign)) ?? "";
+    rest = rest.slice(0, rest.length - after.length).trim();
   }
-  return text;
+  return rest;
 }
 
 function decimalsRule({ code, decimals }: Currency): string {
@@ -93,7 +120,9 @@ export function readAmount(typed: string, currency: Currency, locale: string): A
   const text = withoutCurrency(toAscii(typed).trim(), currency, locale)
     .replace(/^\+\s*/, "")
     .replace(/[\s'’]+/g, " ")
-    .replace(/ ?([.,]) ?/g, "$1");
+    .replace(/ ?([.,]) ?/g, "$1")
+    // A dash for the decimals, as in "12,-", means that there are none.
+    .replace(/(?<=\d[.,])[-–—]{1,2}$/, "0");
   if (text === "") return { problem: "Enter an amount." };
   if (/^[-−–]/.test(text)) return { problem: "The amount must be more than zero." };
   if (!/^[\d., ]+$/.test(text) || !/\d/.test(text)) {
