@@ -3,11 +3,9 @@ import { Lock, X } from "lucide-react";
 import { useEffect, useId, useRef, useState } from "react";
 import { IconButton } from "../ui/Button";
 import { controlClass } from "../ui/Field";
-import { readBias } from "./bias";
-import type { FeedState } from "./GridFeed";
+import { readBias, type BiasReading } from "./bias";
+import { LOCK_MS, type FeedState } from "./GridFeed";
 
-/** The lock's full length, which only scales the bar: the service says how much is left. */
-const LOCK_MS = 4000;
 const TICK_MS = 50;
 
 /** The milliseconds left until `deadline`, kept current until there are none. */
@@ -27,24 +25,18 @@ function useCountdown(deadline: number): number {
 }
 
 interface BiasBoxProps extends Pick<FeedState, "bias" | "lockedUntil" | "refusal" | "paused"> {
-  onChange: (bias: string) => void;
+  onEnter: (reading: BiasReading) => void;
+  onDismiss: () => void;
 }
 
-export function BiasBox({ bias, lockedUntil, refusal, paused, onChange }: BiasBoxProps) {
+export function BiasBox({ bias, lockedUntil, refusal, paused, onEnter, onDismiss }: BiasBoxProps) {
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
   // What an input method is still composing, such as "ni" on its way to "你".
   const [composing, setComposing] = useState<string>();
-  const [problem, setProblem] = useState<string>();
   const leftMs = useCountdown(lockedUntil);
   const locked = leftMs > 0;
-  const error = problem ?? refusal;
-
-  function commit(text: string) {
-    const reading = readBias(bias, text);
-    setProblem("problem" in reading ? reading.problem : undefined);
-    if ("bias" in reading && reading.bias !== bias) onChange(reading.bias);
-  }
+  const commit = (text: string) => onEnter(readBias(bias, text));
 
   function hint() {
     if (!bias) return "Type one character to fill at least 20 of the 100 cells.";
@@ -59,7 +51,6 @@ export function BiasBox({ bias, lockedUntil, refusal, paused, onChange }: BiasBo
         ref={input}
         aria-label="Bias character"
         aria-describedby={id}
-        aria-invalid={Boolean(error)}
         autoCapitalize="none"
         autoComplete="off"
         autoCorrect="off"
@@ -67,6 +58,8 @@ export function BiasBox({ bias, lockedUntil, refusal, paused, onChange }: BiasBo
         // Unlike `disabled`, this leaves the focus in the box for when the lock ends.
         readOnly={locked}
         value={composing ?? bias}
+        onBlur={onDismiss}
+        onKeyDown={onDismiss}
         onCompositionStart={() => setComposing(bias)}
         onCompositionEnd={(event) => {
           setComposing(undefined);
@@ -78,7 +71,7 @@ export function BiasBox({ bias, lockedUntil, refusal, paused, onChange }: BiasBo
           "size-16 shrink-0 text-center font-mono text-3xl font-bold text-accent read-only:bg-sunken",
         )}
       />
-      <div className="flex h-16 min-w-0 flex-1 flex-col justify-center text-sm">
+      <div className="flex min-h-16 min-w-0 flex-1 flex-col justify-center text-sm">
         {locked && (
           <div role="timer">
             <p className="flex items-center gap-1.5 font-medium tabular-nums">
@@ -96,9 +89,9 @@ export function BiasBox({ bias, lockedUntil, refusal, paused, onChange }: BiasBo
         <p
           id={id}
           aria-live="polite"
-          className={clsx(locked && "sr-only", error ? "text-xs text-danger" : "text-muted")}
+          className={clsx(locked && "sr-only", refusal ? "text-xs text-danger" : "text-muted")}
         >
-          {locked ? "The bias is set, and cannot change for a few seconds." : (error ?? hint())}
+          {locked ? "The bias is set, and cannot change for a few seconds." : (refusal ?? hint())}
         </p>
       </div>
       {bias && !locked && (

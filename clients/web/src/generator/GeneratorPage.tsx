@@ -14,7 +14,7 @@ export default function GeneratorPage() {
     <Page title="Generator" lead="A new grid every two seconds, and the code that it gives.">
       <div className="grid gap-4 sm:gap-6 md:grid-cols-[1fr_22rem] md:grid-rows-[auto_auto_1fr]">
         <Card title="Code" aside={<LiveStatus />} className="md:col-start-2">
-          <div className="flex items-end justify-between">
+          <div className="flex flex-wrap items-end justify-between gap-3">
             <LiveCode />
             <PauseButton />
           </div>
@@ -29,7 +29,11 @@ export default function GeneratorPage() {
           <GridLegend grid={feed.grid} markCode={showSteps} />
         </Card>
         <Card title="Bias">
-          <BiasBox {...feed} onChange={(bias) => liveGrid.setBias(bias)} />
+          <BiasBox
+            {...feed}
+            onEnter={(reading) => liveGrid.enterBias(reading)}
+            onDismiss={() => liveGrid.dismissRefusal()}
+          />
         </Card>
         {!showSteps && (
           <Card title="How the code is made">

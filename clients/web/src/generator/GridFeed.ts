@@ -9,12 +9,18 @@ import {
   type StreamState,
 } from "../gen/gridworks/grid/v1/grid_pb.js";
 import { Store } from "../ui/store";
+import type { BiasReading } from "./bias";
 import { loadSettings, saveSettings } from "./savedSettings";
 
 /** Grids come every 2 s. One that is this old has missed its successor, and is no longer live. */
 const STALE_MS = 3500;
 /** After this much more silence the stream is given up, and another is opened. */
 const GIVE_UP_MS = 3500;
+
+/** How long setting a bias locks it. The service's answer says how much of that is left. */
+export const LOCK_MS = 4000;
+/** The box never holds what was refused, so the reason stays only long enough to be read. */
+const REFUSAL_MS = 6000;
 
 export type FeedStatus = "connecting" | "live" | "paused" | "resuming" | "reconnecting";
 
@@ -26,7 +32,7 @@ export interface FeedState {
   bias: string;
   /** When the bias lock ends, on the clock of `performance.now()`. */
   lockedUntil: number;
-  /** Why the last bias was not taken. */
+  /** Why what was just typed was not taken. */
   refusal?: string;
 }
 
@@ -43,10 +49,17 @@ export class GridFeed {
   #unanswered: Request[] = [];
   #attempt?: AbortController;
   #watchdog?: ReturnType<typeof setTimeout>;
+  #refusalTimer?: ReturnType<typeof setTimeout>;
+  #stopStream?: () => void;
+  /** Whether the current stream has answered. */
+  #heard = false;
+  /** What to go back to if the service finds a bias invalid. */
+  #lastValidBias: string;
 
   constructor(client: Pick<Client<typeof GridService>, "streamGrids">) {
     this.#client = client;
     const { bias, pausedGrid } = loadSettings();
+    this.#lastValidBias = bias;
     this.store = new Store<FeedState>({
       status: pausedGrid ? "paused" : "connecting",
       grid: pausedGrid,
@@ -58,7 +71,16 @@ export class GridFeed {
 
   /** Returns the function that stops it. */
   start(): () => void {
-    const stop = keepOpen({
+    this.#connect();
+    return () => {
+      this.#stopStream?.();
+      clearTimeout(this.#watchdog);
+    };
+  }
+
+  #connect(): void {
+    this.#stopStream?.();
+    this.#stopStream = keepOpen({
       open: (signal) => this.#open(signal),
       onMessage: ({ event }) => {
         if (event.case === "grid") this.#onGrid(event.value);
@@ -67,10 +89,6 @@ export class GridFeed {
       onInterrupt: () => this.#onLost(),
       onRefusal: () => this.#onLost(),
     });
-    return () => {
-      stop();
-      clearTimeout(this.#watchdog);
-    };
   }
 
   /** Holds the grid that is on screen now, even if another is already on its way. */
@@ -83,15 +101,38 @@ export class GridFeed {
     this.#expectMessage();
   }
 
-  setBias(bias: string): void {
-    this.#change({ bias, refusal: undefined });
-    this.#send({ bias });
+  /** Takes what was typed in the bias box. */
+  enterBias(reading: BiasReading): void {
+    this.#explain("problem" in reading ? reading.problem : undefined);
+    if ("bias" in reading && reading.bias !== this.store.get().bias) this.#setBias(reading.bias);
+  }
+
+  dismissRefusal(): void {
+    this.#explain(undefined);
+  }
+
+  #setBias(bias: string): void {
+    if (this.#heard && this.store.get().status !== "reconnecting") {
+      this.#change({ bias, lockedUntil: bias ? performance.now() + LOCK_MS : 0 });
+      this.#send({ bias });
+    } else {
+      // The bias in this stream's first request would lock the new one out.
+      this.#change({ bias });
+      this.#connect();
+    }
+  }
+
+  #explain(refusal: string | undefined): void {
+    clearTimeout(this.#refusalTimer);
+    this.store.update({ refusal });
+    if (refusal) this.#refusalTimer = setTimeout(() => this.dismissRefusal(), REFUSAL_MS);
   }
 
   #open(signal: AbortSignal) {
     this.#requests?.close();
     this.#requests = new Channel();
     this.#unanswered = [];
+    this.#heard = false;
     this.#attempt = new AbortController();
     const { paused, bias } = this.store.get();
     this.#send({ paused, bias });
@@ -114,6 +155,7 @@ export class GridFeed {
 
   #onState(state: StreamState): void {
     const request = this.#unanswered.shift();
+    this.#heard = true;
     if (this.store.get().paused) {
       this.store.update({ status: "paused" });
       this.#expectMessage();
@@ -122,12 +164,16 @@ export class GridFeed {
     if (request?.bias === undefined || superseded) return;
 
     const lockMs = state.biasLockRemaining ? durationMs(state.biasLockRemaining) : 0;
-    this.#change({
-      bias: state.bias,
-      lockedUntil: performance.now() + lockMs,
-      // A lock needs no words: its countdown is on screen.
-      refusal: state.refusal?.reason === Refusal_Reason.LOCKED ? undefined : state.refusal?.message,
-    });
+    this.#change({ bias: state.bias, lockedUntil: performance.now() + lockMs });
+    // A lock needs no words: its countdown is on screen.
+    if (!state.refusal || state.refusal.reason === Refusal_Reason.LOCKED) {
+      this.#lastValidBias = state.bias;
+      return;
+    }
+    this.#explain(state.refusal.message);
+    if (request.bias === this.#lastValidBias) this.#lastValidBias = "";
+    // A new stream has no bias of its own to keep.
+    if (state.bias !== this.#lastValidBias) this.#setBias(this.#lastValidBias);
   }
 
   #onLost(): void {

@@ -1,6 +1,9 @@
 /** They only choose between a symbol's text and emoji looks, and keyboards add them unseen. */
 const PRESENTATION_SELECTORS = /\uFE0E|\uFE0F/g;
 
+/** The service's rule. It has the last word, as its Unicode may be older than the browser's. */
+const VISIBLE = /^(?!\p{Default_Ignorable_Code_Point})[\p{L}\p{N}\p{P}\p{S}]/u;
+
 export type BiasReading = { bias: string } | { problem: string };
 
 /** What was added to a box that held `before`: a new character replaces the old one. */
@@ -10,14 +13,11 @@ function addition(before: string, after: string): string {
   return after.endsWith(before) ? after.slice(0, -before.length) : after;
 }
 
-/**
- * Reads the bias box after an edit. This settles only how many characters were given: which ones
- * may be a bias is for the service to say.
- */
+/** Reads the bias box after an edit. */
 export function readBias(before: string, after: string): BiasReading {
   if (after === "") return { bias: "" };
   const text = addition(before, after).replace(PRESENTATION_SELECTORS, "").trim().normalize("NFC");
-  if (text === "" || !text.isWellFormed()) {
+  if (!VISIBLE.test(text)) {
     return { problem: "Type a letter, a digit, a punctuation mark or a symbol." };
   }
   if (Array.from(text).length === 1) return { bias: text };

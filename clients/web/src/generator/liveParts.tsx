@@ -44,11 +44,14 @@ export function LiveCode({ className }: { className?: string }) {
       >
         {grid?.code ?? "––"}
       </p>
-      <p className="mt-2 text-sm whitespace-nowrap text-muted">
+      <p className="mt-2 text-sm text-muted">
         Server time{" "}
-        <time dateTime={time?.toISOString()} className="font-mono text-ink">
-          {time?.toLocaleTimeString([], { timeStyle: "medium", hourCycle: "h23" }) ?? "––:––:––"}
-        </time>
+        <span className="whitespace-nowrap">
+          <time dateTime={time?.toISOString()} className="font-mono text-ink">
+            {time?.toISOString().slice(11, 19) ?? "––:––:––"}
+          </time>{" "}
+          UTC
+        </span>
       </p>
     </div>
   );
@@ -73,6 +76,7 @@ export function PauseButton({ className }: { className?: string }) {
       variant={paused ? "primary" : "secondary"}
       icon={paused ? Play : Pause}
       disabled={!grid}
+      data-repeats
       className={clsx("min-w-28", className)}
       onClick={() => liveGrid.setPaused(!paused)}
     >

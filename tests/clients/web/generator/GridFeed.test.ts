@@ -59,7 +59,7 @@ test("a new stream restores the pause, and a bias that was typed while there was
   const { feed, socket, opening, send, state } = await liveFeed();
   feed.setPaused(true);
   await socket.finish(1, Code.Unavailable);
-  feed.setBias("z");
+  feed.enterBias({ bias: "z" });
   expect(state().status).toBe("reconnecting");
 
   await pass(250);
@@ -77,24 +77,57 @@ test("a new stream restores the pause, and a bias that was typed while there was
 
 test("an answer to an earlier request does not undo a later bias", async () => {
   const { feed, send, state } = await liveFeed();
-  feed.setBias("");
-  feed.setBias("z");
-  await send("state", { bias: "" });
+  feed.enterBias({ bias: "y" });
+  feed.enterBias({ bias: "z" });
+  await send("state", { bias: "y" });
   expect(state().bias).toBe("z");
 });
 
 test("a refused bias gives way to the service's, with the reason", async () => {
   const { feed, send, state } = await liveFeed();
-  feed.setBias("\u0301");
+  feed.enterBias({ bias: "\u0301" });
   await send("state", { bias: "", refusal: { reason: Refusal_Reason.INVALID, message: "No." } });
   expect(state()).toMatchObject({ bias: "", refusal: "No." });
+  await pass(6000);
+  expect(state().refusal).toBeUndefined();
+});
+
+/** A feed that starts with the bias "z", and is given `typed` before its socket has opened. */
+async function typedWhileOpening(typed: string) {
+  sessionStorage.setItem("gridworks.generator", '{"bias":"z"}');
+  const gateway = fakeGateway();
+  const feed = new GridFeed(gateway.client);
+  onTestFinished(feed.start());
+  await gateway.nextSocket();
+  feed.enterBias({ bias: typed });
+  const socket = await gateway.accept();
+  const biases = () =>
+    socket.frames.map(({ message }) => fromBinary(StreamGridsRequestSchema, message).bias);
+  return { feed, socket, biases };
+}
+
+test.each(["q", ""])("%j typed while the socket opens is the only bias sent", async (typed) => {
+  const { biases } = await typedWhileOpening(typed);
+  expect(biases()).toEqual([typed]);
+});
+
+test("an invalid bias typed while the socket opens gives way to the valid one", async () => {
+  const { feed, socket, biases } = await typedWhileOpening("\u0301");
+  await socket.reply(socket.frames[0].id, StreamGridsResponseSchema, {
+    event: {
+      case: "state",
+      value: { refusal: { reason: Refusal_Reason.INVALID, message: "No." } },
+    },
+  });
+  expect(biases()).toEqual(["\u0301", "z"]);
+  expect(feed.store.get()).toMatchObject({ bias: "z", refusal: "No." });
 });
 
 test("the next page load starts with the bias and the paused grid", async () => {
   const { client, feed, send } = await liveFeed();
   const grid = { code: "33", seal: "s", generateTime: { seconds: 36n, nanos: 123_000_000 } };
   await send("grid", grid);
-  feed.setBias("😀");
+  feed.enterBias({ bias: "😀" });
   feed.setPaused(true);
   expect(new GridFeed(client).store.get()).toMatchObject({ paused: true, bias: "😀", grid });
 });

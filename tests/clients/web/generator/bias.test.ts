@@ -22,6 +22,8 @@ test.each([
   ["", "👍🏽", "several characters joined"],
   ["", "🇵🇹", "several characters joined"],
   ["a", "a ", "Type a letter"],
+  ["1", "1\u0301", "Type a letter"],
+  ["", "\u200b", "Type a letter"],
   ["", "\uD83D", "Type a letter"],
 ])("a box that went from %j to %j is refused", (before, after, reason) => {
   expect(readBias(before, after)).toEqual({ problem: expect.stringContaining(reason) });
