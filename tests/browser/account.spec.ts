@@ -2,6 +2,7 @@ import { newAuthority } from "../support/certificates.ts";
 import { paymentsClient } from "../support/grpc.ts";
 import { Stack } from "../support/stack.ts";
 import {
+  accountButton,
   expect,
   expectAccessible,
   expectFitsPhone,
@@ -13,7 +14,7 @@ import {
 import { laterGrid, onScreen, pause } from "./generatorPage.ts";
 import { rows, save, signInAfresh } from "./paymentsPage.ts";
 
-const openMenu = (page) => page.getByRole("button", { name: /^Account/ }).click();
+const openMenu = (page) => accountButton(page).click();
 
 test("a paused grid goes through sign-in into a payment, and signing out kills the cookie", async ({
   page,
@@ -72,6 +73,18 @@ test("the login page names the stand-in, explains a denial, and still leads back
   await expect(page).toHaveURL("/payments");
 });
 
+test("a sign-in that loses its cookie on the way still leads back", async ({ page, context }) => {
+  await page.goto("/battleship");
+  await page.getByRole("link", { name: "Sign in" }).click();
+  await page.getByRole("link", { name: "Sign in with GitHub" }).click();
+  await page.getByLabel("Name").fill("forgetful");
+  await context.clearCookies();
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await expect(page.getByRole("alert")).toContainText("That sign-in has expired");
+  await finishSignIn(page, "forgetful");
+  await expect(page).toHaveURL("/battleship");
+});
+
 test("the account menu's grpcurl command holds a working token", async ({
   page,
   context,
@@ -85,6 +98,7 @@ test("the account menu's grpcurl command holds a working token", async ({
   await page.getByRole("button", { name: "Use with grpcurl" }).click();
   await page.getByRole("button", { name: "Copy" }).click();
   await expect(page.getByText("Copied.")).toBeVisible();
+  await expect(page.getByRole("dialog")).toContainText("lists your newest 50 payments");
   await expectAccessible(page);
   await expectFitsPhone(page);
 
@@ -122,7 +136,7 @@ test("with the database away, grids flow, nobody is signed out, and a save waits
   await expect(rows(page)).toHaveCount(1);
   await stack.postgres.stop();
   await page.getByRole("button", { name: "Export CSV" }).click();
-  await expect(page.getByText("Waiting for the database. This will go through")).toBeVisible();
+  await expect(page.getByText("1 change is kept in this tab")).toBeVisible();
   await openMenu(page);
   await page.getByRole("button", { name: "Sign out" }).click();
   await expect(page.getByText("You are still signed in.")).toBeVisible();

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect, type BrowserContext, type Page } from "@playwright/test";
 import { Stack } from "../support/stack.ts";
@@ -63,17 +64,32 @@ export const test = base.extend<TestFixtures, { stack: Stack }>({
   },
 });
 
+export const newLogin = () => `user-${randomUUID().slice(0, 8)}`;
+export const accountButton = (page: Page) => page.getByRole("button", { name: /^Account/ });
+export const toasts = (page: Page) => page.getByRole("region", { name: "Notifications" });
+
 /** Goes from the login page through the stand-in, and waits to be back and signed in. */
 export async function finishSignIn(page: Page, name: string): Promise<void> {
   await page.getByRole("link", { name: "Sign in with GitHub" }).click();
   await page.getByLabel("Name").fill(name);
   await page.getByRole("button", { name: "Sign in" }).click();
-  await expect(page.getByRole("button", { name: /^Account/ })).toBeVisible();
+  await expect(accountButton(page)).toBeVisible();
 }
 
 export async function signIn(page: Page, name: string, returnTo = "/payments"): Promise<void> {
   await page.goto(`/login?return_to=${encodeURIComponent(returnTo)}`);
   await finishSignIn(page, name);
+}
+
+export async function signOut(page: Page): Promise<void> {
+  await accountButton(page).click();
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await expect(page.getByRole("link", { name: "Sign in" }).first()).toBeVisible();
+}
+
+/** A bearer token for whoever is signed in on the page. */
+export async function tokenOf(page: Page): Promise<string> {
+  return (await (await page.request.post("/auth/token")).json()).token;
 }
 
 /** Runs axe on the page as it stands, in both themes. */

@@ -9,6 +9,7 @@ import {
   pause,
   streamStatus,
 } from "./generatorPage.ts";
+import { SlowLink } from "./SlowLink.ts";
 
 test("grids arrive, a pause stops them and outlasts a reload, and they resume", async ({
   page,
@@ -56,6 +57,31 @@ test("a bias locks for 4 s, fills 20 cells, and outlasts a reload", async ({ pag
   await expectBiasedGrid(page, "😀");
 });
 
+test("a bias can be changed while the stream has yet to answer", async ({ page }) => {
+  const link = await SlowLink.attach(page);
+  await page.goto("/");
+  await biasBox(page).press("z");
+  await expectBiasedGrid(page, "z");
+  link.hold();
+  await page.reload();
+  await biasBox(page).press("q");
+  await page.keyboard.insertText("\u200b");
+  link.release();
+  await expectBiasedGrid(page, "q");
+  await expect(biasBox(page)).toHaveValue("q");
+});
+
+test.describe("in another time zone", () => {
+  test.use({ timezoneId: "Asia/Kolkata" });
+
+  test("the server's time names its zone", async ({ page }) => {
+    await page.goto("/");
+    const { time } = await pause(page);
+    const clock = new Date(time).toLocaleTimeString("en-GB", { timeZone: "UTC" });
+    await expect(page.getByText("Server time")).toHaveText(`Server time ${clock} UTC`);
+  });
+});
+
 test("the bias box explains bad input, and waits for an input method", async ({
   page,
   context,
@@ -67,10 +93,11 @@ test("the bias box explains bad input, and waits for an input method", async ({
   await biasBox(page).press("ControlOrMeta+v");
   await expect(biasBox(page)).toHaveAccessibleDescription("A bias is a single character.");
 
-  // One character, so it is the service that refuses it.
   await page.keyboard.insertText("\u200b");
   await expect(biasBox(page)).toHaveAccessibleDescription(/letter/);
   await expect(biasBox(page)).toHaveValue("");
+  await page.keyboard.press("Backspace");
+  expect(await page.getByText("Type a letter").count()).toBe(0);
 
   const devtools = await context.newCDPSession(page);
   for (const text of ["n", "ni"]) {

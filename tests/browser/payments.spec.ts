@@ -157,6 +157,7 @@ test("a correction, a deletion and its undoing reach another tab", async ({ page
   await expect(page.getByRole("button", { name: "Undo" })).toBeFocused();
   await page.keyboard.press("Enter");
   for (const tab of [page, otherTab]) await expect(names(tab)).toHaveText(["Coffee"]);
+  await expect(page.getByRole("region", { name: "History" })).toBeFocused();
 });
 
 test("search, dates, totals and the export cover every match, shown or not", async ({

@@ -2,11 +2,17 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { RouterProvider } from "react-router/dom";
+import { watchAccount } from "./api/account";
+import { startOutbox } from "./api/actions";
 import { queryClient } from "./api/queryClient";
 import { liveGrid } from "./generator/liveGrid";
 import { router } from "./shell/router";
+import { keepFocus } from "./ui/keepFocus";
 import "./ui/theme.css";
 
+startOutbox();
+watchAccount();
+keepFocus();
 // Started outside the router, so that grids keep coming whichever page is open.
 liveGrid.start();
 

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Opponent } from "../../../clients/web/src/gen/gridworks/game/v1/battleship_pb.js";
 import { expect, expectAccessible, expectFitsPhone, test } from "../fixtures.ts";
+import { SlowLink } from "../SlowLink.ts";
 import {
   banner,
   button,
@@ -90,4 +91,18 @@ test("my matches come twenty at a time", async ({ page, stack }) => {
   await expect(button(page, "Show older matches")).toBeHidden();
   await expectAccessible(page);
   await expectFitsPhone(page);
+});
+
+test("My matches leads past a marker board that loads later", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 700 });
+  const link = await SlowLink.attach(page);
+  await startMatch(page, "Easy computer");
+  await page.reload();
+  await banner(page).waitFor();
+  link.hold();
+  await page.getByRole("link", { name: "My matches" }).click();
+  await expect(page.getByText("Loading…")).toHaveCount(2);
+  link.release();
+  await page.getByRole("grid").waitFor();
+  await expect(page.getByRole("link", { name: /the easy computer/ })).toBeInViewport();
 });

@@ -14,7 +14,7 @@ import {
   startFriendlyMatch,
   startMatch,
 } from "./battleshipScreen.ts";
-import { SlowLink } from "./SlowLink.ts";
+import { SlowLink } from "../SlowLink.ts";
 
 // Animations are costly to draw without a GPU, and a whole match has many.
 test.use({ reducedMotion: "reduce" });
@@ -63,7 +63,7 @@ test("two friends play a whole match, through a crash of the game service", asyn
   expect(await shipCells(enemy(friend))).toEqual(hostFleet);
 
   await button(friend, "Rematch").click();
-  await button(host, "Go to the rematch").click();
+  await host.getByRole("link", { name: "Go to the rematch" }).click();
   for (const player of [host, friend])
     await expect(banner(player)).toContainText("Place your fleet");
   expect(host.url()).toBe(friend.url());
@@ -86,6 +86,7 @@ test("the link seats the first to press Join, and the others watch", async ({
   const firstFleet = await shipCells(own(host));
   for (const name of ["Change fleet", "Random", "Ready"]) await button(host, name).click();
   await host.reload();
+  await expect(banner(host)).toContainText("Waiting for a friend");
   expect(await shipCells(own(host))).not.toEqual(firstFleet);
   await expectAccessible(host);
   await expectFitsPhone(host);
@@ -146,4 +147,43 @@ test("a refused shot rolls back and says why, and my matches say whose turn it i
   await confirm(friend, "Delete match", "Delete");
   await expect(friend.getByText("No matches yet")).toBeVisible();
   await expect(banner(host)).toContainText("You won");
+});
+
+test("the match waits for a fleet that is being changed", async ({ page: host, openVisitor }) => {
+  const friend = await openVisitor();
+  const invitation = await startMatch(host, "A friend");
+  await button(host, "Ready").click();
+  const first = await shipCells(own(host));
+  for (const name of ["Change fleet", "Random"]) await button(host, name).press("Enter");
+  await expect(banner(host)).toContainText("Place your fleet");
+
+  // As pasted from the end of a sentence.
+  await friend.goto(`${invitation}.`);
+  await button(friend, "Join").click();
+  await button(friend, "Ready").click();
+  await expect(banner(host)).toContainText("Your friend is ready.");
+  await button(host, "Ready").click();
+  await expect(banner(host)).toContainText("Your turn");
+  expect(await shipCells(own(host))).not.toEqual(first);
+});
+
+test("after a match, the main button is one that can work", async ({ page: host, openVisitor }) => {
+  const friend = await openVisitor();
+  const address = await startFriendlyMatch(host, friend);
+  await confirm(host, "Resign", "Resign");
+  const rematches = new Set<string>();
+  for (const round of [1, 2]) {
+    await button(host, "Rematch").press("Enter");
+    await expect(banner(host)).toContainText("Place your fleet");
+    expect(rematches.add(host.url()).size).toBe(round);
+    await confirm(host, "Delete match", "Delete");
+    await expect(host.getByRole("link", { name: /against a friend/ })).toHaveCount(1);
+    await host.goto(address);
+  }
+
+  await confirm(friend, "Delete match", "Delete");
+  await expect(banner(host)).toContainText("Your friend has left.");
+  await expect(button(host, "Rematch")).toBeHidden();
+  await host.getByRole("link", { name: "New match" }).click();
+  await expect(host.getByRole("button", { name: "A friend" })).toBeInViewport();
 });

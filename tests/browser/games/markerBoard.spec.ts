@@ -2,7 +2,7 @@ import type { Page } from "@playwright/test";
 import { expect, expectAccessible, expectFitsPhone, test } from "../fixtures.ts";
 import { ALL_CELLS, board, button, cell, hulls, shipCells } from "./battleshipScreen.ts";
 import { recordFrames } from "./frames.ts";
-import { SlowLink } from "./SlowLink.ts";
+import { SlowLink } from "../SlowLink.ts";
 
 const ALL_ALIVE = ["Carrier", "Battleship", "Cruiser", "Submarine", "Destroyer"].map(
   (name) => `${name} Alive`,
@@ -58,6 +58,47 @@ test("cells cycle, and a ship is sunk exactly while all of its cells are red", a
   await button(page, "Reset").click();
   await expect(grid.getByLabel(/peg/)).toHaveCount(0);
   expect(await shipCells(grid)).toEqual(taken);
+});
+
+test("Undo brings back the pegs that each way of clearing took, also after a reload", async ({
+  page,
+  context,
+}) => {
+  const grid = await open(page);
+  const fleet = await shipCells(grid);
+  const clearings = [["Reset"], ["Random fleet"], ["Place by hand", "Use this fleet"]];
+  for (const [round, buttons] of clearings.entries()) {
+    for (const name of ALL_CELLS.slice(0, round + 2)) await cell(grid, name).click();
+    for (const name of buttons) await button(page, name).press("Enter");
+    await expect(grid.getByLabel(/peg/)).toHaveCount(0);
+  }
+  await page.reload();
+  for (const count of [4, 3, 2]) {
+    await button(page, `Undo: bring back ${count} pegs`).press("Enter");
+    await expect(grid.getByLabel(/red peg/)).toHaveCount(count);
+  }
+  const other = await open(await context.newPage());
+  await expect(other.getByLabel(/red peg/)).toHaveCount(2);
+  expect(await shipCells(other)).toEqual(fleet);
+});
+
+test("Place by hand starts from the board's fleet, and a draft is offered apart", async ({
+  page,
+}) => {
+  await open(page);
+  const ships = page.getByRole("group", { name: "Ships to place" });
+  await button(page, "Place by hand").click();
+  const current = await ships.ariaSnapshot();
+  await button(page, "Random").press("Enter");
+  const draft = await ships.ariaSnapshot();
+  for (const [name, expected] of [
+    ["Continue placing", draft],
+    ["Place by hand", current],
+  ]) {
+    await page.reload();
+    await button(page, name).click();
+    expect(await ships.ariaSnapshot()).toBe(expected);
+  }
 });
 
 test("the board is one tab stop, and the arrow keys move within it", async ({ page }) => {

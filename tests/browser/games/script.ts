@@ -1,12 +1,10 @@
-import { randomUUID } from "node:crypto";
 import type { Page } from "@playwright/test";
 import { gameClient } from "../../support/grpc.ts";
 import type { Stack } from "../../support/stack.ts";
-import { signIn } from "../fixtures.ts";
+import { newLogin, signIn, tokenOf } from "../fixtures.ts";
 
 /** Signs a new user in on the page, and returns a gRPC client that acts as that user. */
-export async function signInWithScript(page: Page, stack: Stack, path: string) {
-  await signIn(page, `script-${randomUUID().slice(0, 8)}`, path);
-  const { token } = await (await page.request.post("/auth/token")).json();
-  return gameClient(stack.game, token);
+export async function signInWithScript(page: Page, stack: Stack, path: string, login = newLogin()) {
+  await signIn(page, login, path);
+  return gameClient(stack.game, await tokenOf(page));
 }

@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { stopDatabaseClock } from "../../support/database-clock.ts";
 import { expect, expectAccessible, expectFitsPhone, OUTAGE_NOISE, test } from "../fixtures.ts";
 import { recordFrames } from "./frames.ts";
 import { signInWithScript } from "./script.ts";
@@ -12,7 +13,7 @@ import {
   square,
   statusLine,
 } from "./sequenceScreen.ts";
-import { SlowLink } from "./SlowLink.ts";
+import { SlowLink } from "../SlowLink.ts";
 
 async function open(page: Page): Promise<Page> {
   await page.goto("/sequence");
@@ -29,30 +30,70 @@ test("the page looks and plays like the component", async ({ page }) => {
   await expectFitsPhone(page);
 });
 
-test("the eighth square starts the service's reversal, and then play goes on", async ({ page }) => {
+/** Square 1 goes off at its later place in the order. */
+const ORDER = [1, 4, 1, 8, 3, 9, 2, 1, 7, 6];
+const STEPS = ["12346789", "1234789", "123489", "23489", "3489", "348", "48", "4", ""];
+
+const squaresOn = (page: Page) => page.getByRole("button", { pressed: true });
+
+/** Opens the page on a clock that only the test moves. */
+async function openWithStoppedClock(page: Page): Promise<Page> {
+  await page.clock.install({ time: 0 });
   await open(page);
-  await press(page, 1, 4, 1, 8, 3, 9, 2, 1, 7);
+  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 3_600_000));
+  return page;
+}
+
+test("the eighth square starts the reversal at once, before the service has heard of any", async ({
+  page,
+  context,
+}) => {
+  const link = await SlowLink.attach(page);
+  await openWithStoppedClock(page);
+  link.hold();
+  await press(page, ...ORDER);
+  for (const step of STEPS.slice(0, -1)) {
+    await page.clock.runFor(199);
+    await expect(squaresOn(page)).toHaveText([...step]);
+    await expect(page.getByRole("button", { disabled: true })).toHaveCount(8);
+    await page.clock.runFor(1);
+  }
+  await expect(statusLine(page)).toHaveText(EMPTY);
+
+  // These reach the service during its own reversal, and must not be lost to it.
+  await press(page, 2, 7);
+  const frames = await recordFrames(statusLine(page));
+  link.release();
+  await page.clock.resume();
+  const other = await open(await context.newPage());
+  await expect(statusLine(other)).toHaveText("Selected: 2/8 | Sequence: 2 → 7");
+  await press(other, 3);
+  await expect.poll(frames).toEqual(["Selected: 3/8 | Sequence: 2 → 7 → 3"]);
+});
+
+test("a tab follows the service's reversal, and then play goes on", async ({ page, stack }) => {
+  const client = await signInWithScript(page, stack, "/sequence");
+  await expect(statusLine(page)).toHaveText(EMPTY);
+  const gameId = (await client.listGames({})).games[0].id;
+  const toggle = (square: number) =>
+    client.playMove({ gameId, move: { case: "toggle", value: { square } } });
+  for (const label of ORDER.slice(0, -1)) await toggle(label);
+  await expect(statusLine(page)).toContainText("Selected: 7/8");
+
   const frames = await page.getByRole("group", { name: "Squares" }).evaluateHandle((grid) => {
-    const seen: { on: string; disabled: number; time: number }[] = [];
+    const seen: { on: string; disabled: number }[] = [];
     new MutationObserver(() => {
       const on = [...grid.querySelectorAll("[aria-pressed=true]")].map((it) => it.textContent);
-      const disabled = grid.querySelectorAll(":disabled").length;
-      seen.push({ on: on.join(""), disabled, time: performance.now() });
+      seen.push({ on: on.join(""), disabled: grid.querySelectorAll(":disabled").length });
     }).observe(grid, { subtree: true, attributeFilter: ["aria-pressed"] });
     return seen;
   });
-  await press(page, 6);
+  await using clock = await stopDatabaseClock(stack.postgres);
+  await toggle(6);
   await expect(statusLine(page)).toHaveText(EMPTY);
+  expect(await frames.jsonValue()).toEqual(STEPS.map((on) => ({ on, disabled: on ? 8 : 0 })));
 
-  // Square 1 goes off at its later place in the order. A busy browser may skip a step.
-  const steps = ["12346789", "1234789", "123489", "23489", "3489", "348", "48", "4", ""];
-  const seen = await frames.jsonValue();
-  const shown = seen.map(({ on }) => on);
-  expect(shown).toEqual(steps.filter((step) => shown.includes(step)));
-  expect(seen.map(({ disabled }) => disabled)).toEqual(shown.map((on) => (on ? 8 : 0)));
-  expect(shown.length).toBeGreaterThan(2);
-  expect(seen.at(-1)!.time - seen[0].time).toBeGreaterThan(1500);
-
+  await clock.advance(1600);
   await press(page, 2);
   await expect(statusLine(page)).toHaveText("Selected: 1/8 | Sequence: 2");
 });
@@ -147,7 +188,7 @@ test("clicks show at once while the database is away, and survive a reload", asy
     await expect(square(page, 2)).toHaveAttribute("aria-pressed", "true");
     await expect(page.getByText("Waiting for the database")).toBeVisible();
     await page.reload();
-    await expect(page.getByText("Waiting for the database")).toBeVisible();
+    await expect(page.getByText("2 changes are kept in this tab")).toBeVisible();
   } finally {
     await stack.postgres.start();
     await stack.databaseReady();

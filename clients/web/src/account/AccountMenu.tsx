@@ -1,22 +1,21 @@
 import { useMutation } from "@tanstack/react-query";
 import { ChevronDown, LogOut, SquareTerminal } from "lucide-react";
 import { useId, useRef, useState } from "react";
-import { Link, useLocation } from "react-router";
-import { loginPath, useAccount, type User } from "../api/account";
+import { useLocation } from "react-router";
+import { signOut, useAccount, type User } from "../api/account";
 import { messageOf, waitingFor } from "../api/errors";
-import { callGateway } from "../api/http";
 import { Badge } from "../ui/Badge";
-import { Button, buttonClass, Spinner } from "../ui/Button";
+import { Button, Spinner } from "../ui/Button";
 import { toast } from "../ui/toasts";
 import { ApiDialog } from "./ApiDialog";
+import { SignInLink } from "./SignInLink";
 
 function UserMenu({ user }: { user: User }) {
   const menuId = useId();
   const menu = useRef<HTMLDivElement>(null);
   const [showApi, setShowApi] = useState(false);
-  const signOut = useMutation({
-    mutationFn: () => callGateway("POST", "/auth/logout"),
-    onSuccess: () => location.reload(),
+  const signingOut = useMutation({
+    mutationFn: signOut,
     onError: (error) => toast(`You are still signed in. ${messageOf(error)}`, { tone: "danger" }),
   });
   const name = user.name || user.login;
@@ -26,23 +25,23 @@ function UserMenu({ user }: { user: User }) {
       <button
         type="button"
         popoverTarget={menuId}
-        className="flex h-10 items-center gap-2 rounded-lg px-2 text-sm font-medium hover:bg-sunken"
+        className="flex h-10 min-w-0 items-center gap-2 rounded-lg px-2 text-sm font-medium hover:bg-sunken"
       >
         <span className="sr-only">Account: </span>
         <span
           aria-hidden
-          className="grid size-7 place-items-center rounded-full bg-accent-soft text-accent uppercase"
+          className="grid size-7 shrink-0 place-items-center rounded-full bg-accent-soft text-accent uppercase"
         >
           {Array.from(name)[0]}
         </span>
-        <span className="max-w-24 truncate lg:max-w-40">{name}</span>
-        <ChevronDown aria-hidden className="size-4 text-muted" />
+        <span className="max-w-24 truncate lg:max-w-40 @max-[22rem]:sr-only">{name}</span>
+        <ChevronDown aria-hidden className="size-4 shrink-0 text-muted" />
       </button>
       <div
         id={menuId}
         ref={menu}
         popover="auto"
-        className="absolute inset-auto top-14 right-[max(0.75rem,calc(50%-30.5rem))] w-64 rounded-xl border border-line bg-surface p-1.5 text-ink shadow-float"
+        className="absolute inset-auto top-14 right-[max(0.75rem,calc(50%-30.5rem))] w-64 max-w-[calc(100%-1.5rem)] rounded-xl border border-line bg-surface p-1.5 text-ink shadow-float"
       >
         <div className="mb-1.5 border-b border-line px-4 pt-2 pb-3 text-sm">
           <p className="truncate font-semibold">{name}</p>
@@ -63,8 +62,8 @@ function UserMenu({ user }: { user: User }) {
           variant="ghost"
           icon={LogOut}
           className="w-full justify-start"
-          busy={signOut.isPending || signOut.isSuccess}
-          onClick={() => signOut.mutate()}
+          busy={signingOut.isPending}
+          onClick={() => signingOut.mutate()}
         >
           Sign out
         </Button>
@@ -77,16 +76,10 @@ function UserMenu({ user }: { user: User }) {
 /** The header's corner: who is signed in, the way to sign in, or why that is not known. */
 export function AccountMenu() {
   const { user, failure } = useAccount();
-  const { pathname, search } = useLocation();
+  const { pathname } = useLocation();
 
   if (user) return <UserMenu user={user} />;
-  if (user === null && pathname !== "/login") {
-    return (
-      <Link to={loginPath(pathname + search)} className={buttonClass()}>
-        Sign in
-      </Link>
-    );
-  }
+  if (user === null && pathname !== "/login") return <SignInLink />;
   if (user === null || !failure) return null;
   return (
     <Badge tone="warning" role="status">

@@ -36,8 +36,9 @@ export function ApiDialog({ onClose }: { onClose: () => void }) {
     return (
       <>
         <p className="mb-4 text-sm text-muted">
-          This command lists your payments. Keep it to yourself: its token acts as you until{" "}
-          {expiry}, even if you sign out.
+          This command lists your newest 50 payments. For more, add{" "}
+          <code>{`-d '{"page_size": 1000}'`}</code> after <code>grpcurl</code>. Keep it to yourself:
+          its token acts as you until {expiry}, even if you sign out.
           {config.paymentsTls && " Replace CA_FILE with the certificate of this site's authority."}
         </p>
         <CopyField label="Command" rows={7} text={listPaymentsCommand(data.token, config)} />

@@ -1,6 +1,12 @@
-import { useQuery } from "@tanstack/react-query";
+// A page belongs to whoever it first finds in the browser's cookies: its socket, caches and unsent
+// changes are all theirs. While that is in doubt the page shows nothing, and once it is somebody
+// else the page is loaded afresh.
+
+import { Code, ConnectError } from "@connectrpc/connect";
+import { Store, useStore } from "../ui/store";
+import { messageOf } from "./errors";
 import { callGateway } from "./http";
-import { queryClient } from "./queryClient";
+import { untilDefinite } from "./retry";
 
 export interface User {
   login: string;
@@ -9,28 +15,100 @@ export interface User {
   githubId: string;
 }
 
-export interface Account {
-  /** Null for a guest. Undefined while unknown, which must never be taken for signed out. */
-  user: User | null | undefined;
+interface Identity {
+  /** Null for a guest. */
+  user: User | null;
+  /** Tells one guest from another. Null if the browser sent no cookie. */
+  guestTag: string | null;
+}
+
+/** The identity is undefined while unknown, which must never be taken for signed out. */
+export interface Account extends Partial<Identity> {
   /** Why the account could not be read just now. */
-  failure: Error | null;
+  failure?: Error;
+  /** The browser may have changed hands since the identity was read. */
+  inDoubt: boolean;
 }
 
-const queryKey = ["account"];
+export const account = new Store<Account>({ inDoubt: false });
+export const useAccount = (): Account => useStore(account);
 
-export function useAccount(): Account {
-  const { data, failureReason } = useQuery({
-    queryKey,
-    queryFn: () => callGateway<{ user: User | null }>("GET", "/auth/me"),
-    // Only another tab can change the account unannounced, so ask when this one is back in view.
-    staleTime: Infinity,
-    refetchOnWindowFocus: "always",
+const otherTabs = new BroadcastChannel("gridworks.account");
+let rechecking = new AbortController();
+let doubts = 0;
+let ended = false;
+
+const keyOf = ({ user, guestTag }: Partial<Identity>) => `${user?.githubId} ${guestTag}`;
+const isKnown = () => account.get().user !== undefined;
+
+function endPage(): void {
+  if (ended) return;
+  ended = true;
+  account.update({ inDoubt: true });
+  location.reload();
+}
+
+/** Resolves if the cookies are still those of the page's owner. Otherwise it is UNAVAILABLE. */
+export async function confirmAccount(): Promise<void> {
+  const doubtsBefore = doubts;
+  const identity = await callGateway<Identity>("GET", "/auth/me").catch((error: unknown) => {
+    throw new ConnectError(messageOf(error), Code.Unavailable);
   });
-  return { user: data?.user, failure: failureReason };
+  const first = !isKnown();
+  if (!first && keyOf(identity) !== keyOf(account.get())) endPage();
+  if (ended || doubts !== doubtsBefore) {
+    throw new ConnectError("The account may have changed.", Code.Unavailable);
+  }
+  account.update({ ...identity, failure: undefined, inDoubt: false });
+  if (!first) return;
+  otherTabs.postMessage(keyOf(identity));
+  // That answer came with a cookie. Unless cookies are blocked, the page starts again with it.
+  if (identity.guestTag === null) await confirmAccount();
 }
 
-export function recheckAccount(): void {
-  void queryClient.invalidateQueries({ queryKey }, { cancelRefetch: false });
+function recheckAccount(): void {
+  rechecking.abort();
+  rechecking = new AbortController();
+  untilDefinite(confirmAccount, {
+    signal: rechecking.signal,
+    onRetry: (failure) => account.update({ failure }),
+  }).catch(() => {
+    // A later check has taken over.
+  });
+}
+
+function conceal(): void {
+  doubts++;
+  account.update({ inDoubt: isKnown() });
+}
+
+/** Hides the page until its owner has been confirmed. */
+export function doubtAccount(): void {
+  conceal();
+  recheckAccount();
+}
+
+/** Learns whose page this is, and watches for every sign of a change. */
+export function watchAccount(): void {
+  recheckAccount();
+  otherTabs.onmessage = ({ data }) => {
+    if (isKnown() && data !== keyOf(account.get())) doubtAccount();
+  };
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) recheckAccount();
+  });
+  // The back/forward cache shows a page as it was left, to whoever has the browser by then.
+  window.addEventListener("pagehide", conceal);
+  window.addEventListener("pageshow", ({ persisted }) => {
+    if (persisted && ended) location.reload();
+    else if (persisted) recheckAccount();
+  });
+}
+
+export async function signOut(): Promise<void> {
+  await callGateway("POST", "/auth/logout");
+  otherTabs.postMessage("signed out");
+  endPage();
 }
 
 /** The login page, which leads on to `returnTo`. */

@@ -16,6 +16,9 @@ const PROBE = { id: 0xffff_ffff, halfClose: true };
 
 type Frame = MessageInitShape<typeof ClientFrameSchema>;
 
+/** Resolves if the browser's cookies are those of the page's owner, and otherwise says why not. */
+export type Vouch = () => Promise<void>;
+
 /** One call's share of the link. Its methods do nothing once the call has ended. */
 export interface Call {
   /** Ends normally on OK, and throws a ConnectError on any other status. */
@@ -38,10 +41,12 @@ export class Link {
   readonly #onSignInRevoked: () => void;
   readonly #onDial?: (opened: boolean) => void;
   readonly #calls = new Map<number, Channel<Uint8Array>>();
-  #unsent: { id: number; bytes: Uint8Array<ArrayBuffer> }[] = [];
+  #unsent: { id: number; bytes: Uint8Array<ArrayBuffer>; vouch?: Vouch }[] = [];
   #socket?: WebSocket;
   #dialing = false;
   #lastId = 0;
+  #vouching?: WebSocket;
+  #vouchedFor?: WebSocket;
   #failures = 0;
   #notBefore = 0;
   #connectTimer?: ReturnType<typeof setTimeout>;
@@ -53,8 +58,11 @@ export class Link {
     this.#onDial = onDial;
   }
 
-  /** Starts a call to `method`, such as "gridworks.grid.v1.GridService/StreamGrids". */
-  open(method: string): Call {
+  /**
+   * Starts a call to `method`, such as "gridworks.grid.v1.GridService/StreamGrids". A socket speaks
+   * for whatever cookies it opened with, so a call with `vouch` waits until that has passed once.
+   */
+  open(method: string, vouch?: Vouch): Call {
     const id = ++this.#lastId;
     const responses = new Channel<Uint8Array>();
     this.#calls.set(id, responses);
@@ -75,7 +83,7 @@ export class Link {
         return;
       }
       opened = true;
-      this.#unsent.push({ id, bytes });
+      this.#unsent.push({ id, bytes, vouch });
       this.#flush();
     };
     return { responses, send, cancel };
@@ -86,11 +94,33 @@ export class Link {
   }
 
   #flush(): void {
-    if (this.#isOpen()) {
-      for (const { bytes } of this.#unsent.splice(0)) this.#socket?.send(bytes);
-    } else if (!this.#socket && this.#connectTimer === undefined) {
+    const socket = this.#socket;
+    if (socket && this.#isOpen()) {
+      for (const frame of this.#unsent.splice(0)) {
+        if (frame.vouch && this.#vouchedFor !== socket) this.#unsent.push(frame);
+        else socket.send(frame.bytes);
+      }
+      const vouch = this.#unsent[0]?.vouch;
+      if (vouch && this.#vouching !== socket) void this.#check(socket, vouch);
+    } else if (!socket && this.#connectTimer === undefined) {
       const wait = Math.max(0, this.#notBefore - performance.now());
       this.#connectTimer = setTimeout(() => this.#connect(), wait);
+    }
+  }
+
+  async #check(socket: WebSocket, vouch: Vouch): Promise<void> {
+    this.#vouching = socket;
+    const [outcome] = await Promise.allSettled([vouch()]);
+    if (socket !== this.#socket) return;
+    this.#vouching = undefined;
+    if (outcome.status === "fulfilled") {
+      this.#vouchedFor = socket;
+      this.#flush();
+      return;
+    }
+    for (const { id } of this.#unsent.splice(0)) {
+      this.#calls.get(id)?.close(ConnectError.from(outcome.reason));
+      this.#calls.delete(id);
     }
   }
 

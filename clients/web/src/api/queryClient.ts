@@ -1,4 +1,4 @@
-import { QueryClient } from "@tanstack/react-query";
+import { QueryClient, type UseQueryResult } from "@tanstack/react-query";
 import { backoffMs } from "./backoff";
 import { isIndefinite } from "./errors";
 
@@ -14,3 +14,13 @@ export const queryClient = new QueryClient({
     mutations: { networkMode: "always" },
   },
 });
+
+/**
+ * A query's data. The answer to an earlier question may stand in while the new one is on its way,
+ * but not through a failure, when it would be taken for the new one.
+ */
+export function answerOf<Data>(
+  query: Pick<UseQueryResult<Data>, "data" | "isPlaceholderData" | "failureReason">,
+): Data | undefined {
+  return query.isPlaceholderData && query.failureReason ? undefined : query.data;
+}

@@ -6,7 +6,7 @@ import { hasCode, isIndefinite } from "./errors";
 export { nanoid as newRequestId } from "nanoid";
 
 /** Resolves after `ms`, or as soon as `signal` aborts. */
-function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const wake = () => {
       clearTimeout(timer);

@@ -8,7 +8,11 @@ import {
   type MessageShape,
 } from "@bufbuild/protobuf";
 import { Code, ConnectError, type Transport } from "@connectrpc/connect";
-import type { Call, Link } from "./link";
+import { hasCode } from "./errors";
+import type { Call, Link, Vouch } from "./link";
+
+/** A service also says these when the browser has changed hands, and then they are not the news. */
+const SIGNS_OF_A_STRANGER = [Code.NotFound, Code.PermissionDenied, Code.Unauthenticated];
 
 type Requests<I extends DescMessage> =
   Iterable<MessageInitShape<I>> | AsyncIterable<MessageInitShape<I>>;
@@ -30,12 +34,13 @@ async function sendAll<I extends DescMessage>(
 
 async function* run<I extends DescMessage, O extends DescMessage>(
   link: Link,
+  vouch: Vouch | undefined,
   method: DescMethod & { input: I; output: O },
   requests: Requests<I>,
   signal: AbortSignal | undefined,
   timeoutMs: number | undefined,
 ): AsyncGenerator<MessageShape<O>> {
-  const call = link.open(`${method.parent.typeName}/${method.name}`);
+  const call = link.open(`${method.parent.typeName}/${method.name}`, vouch);
   const cancel = () => call.cancel(new ConnectError("The call was cancelled.", Code.Canceled));
   const expire = () =>
     call.cancel(new ConnectError("The server did not answer in time.", Code.DeadlineExceeded));
@@ -51,6 +56,9 @@ async function* run<I extends DescMessage, O extends DescMessage>(
       if (signal?.aborted) throw new ConnectError("The call was cancelled.", Code.Canceled);
       yield fromBinary<O>(method.output, bytes);
     }
+  } catch (error) {
+    if (hasCode(error, ...SIGNS_OF_A_STRANGER)) await vouch?.();
+    throw error;
   } finally {
     clearTimeout(deadline);
     signal?.removeEventListener("abort", cancel);
@@ -66,8 +74,11 @@ async function single<T>(responses: AsyncIterable<T>): Promise<T> {
   return last;
 }
 
-/** Lets Connect's typed clients call through the gateway's websocket, which carries no metadata. */
-export function createLinkTransport(link: Link): Transport {
+/**
+ * Lets Connect's typed clients call through the gateway's websocket, which carries no metadata.
+ * A service that keeps people's data needs `vouch`.
+ */
+export function createLinkTransport(link: Link, vouch?: Vouch): Transport {
   const describe = <M extends DescMethod>(method: M) => ({
     service: method.parent,
     method,
@@ -76,11 +87,11 @@ export function createLinkTransport(link: Link): Transport {
   });
   return {
     async unary(method, signal, timeoutMs, _header, request) {
-      const message = await single(run(link, method, [request], signal, timeoutMs));
+      const message = await single(run(link, vouch, method, [request], signal, timeoutMs));
       return { ...describe(method), stream: false, message };
     },
     stream(method, signal, timeoutMs, _header, requests) {
-      const message = run(link, method, requests, signal, timeoutMs);
+      const message = run(link, vouch, method, requests, signal, timeoutMs);
       return Promise.resolve({ ...describe(method), stream: true, message });
     },
   };

@@ -4,7 +4,7 @@ import { MyGame } from "../games/MyGame";
 import { buttonClass } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Page } from "../ui/Page";
-import { MarkerBoard } from "./MarkerBoard";
+import { MarkerBoard, summarizeBoard } from "./MarkerBoard";
 import { MatchList } from "./match/MatchList";
 import { awaitsViewer } from "./match/matchView";
 import { NewMatch } from "./match/NewMatch";
@@ -36,9 +36,9 @@ export default function BattleshipPage() {
       lead="Keep score on the marker board, or play the computer or a friend."
       actions={<Shortcut {...matches} />}
     >
-      <div className="grid items-start gap-4 sm:gap-6 lg:grid-cols-[minmax(0,1fr)_16rem]">
+      <div className="grid grid-cols-1 items-start gap-4 sm:gap-6 lg:grid-cols-[minmax(0,1fr)_16rem]">
         <Card title="Marker board">
-          <MyGame kind="markerBoard" Player={MarkerBoard} />
+          <MyGame kind="markerBoard" Player={MarkerBoard} summarize={summarizeBoard} />
         </Card>
         <div id="play" className="scroll-mt-4">
           <NewMatch />

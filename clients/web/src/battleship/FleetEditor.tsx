@@ -1,55 +1,36 @@
 import clsx from "clsx";
 import { Check, RotateCw, Shuffle } from "lucide-react";
-import { useEffect, useMemo, useState } from "react";
-import { rememberedMessages } from "../games/rememberedMessages";
-import { ShipSchema } from "../gen/gridworks/game/v1/battleship_pb.js";
+import { useState } from "react";
 import { Button } from "../ui/Button";
 import { Board } from "./Board";
 import { BoardLayout } from "./BoardLayout";
-import {
-  describeShip,
-  fleetFromMessages,
-  fleetToMessages,
-  overlapping,
-  randomFleet,
-  rotated,
-  type Fleet,
-  type Ship,
-} from "./fleet";
+import { describeShip, overlapping, randomFleet, rotated, type Fleet, type Ship } from "./fleet";
 import { MovableShips } from "./MovableShips";
 import { NO_PEGS } from "./pegs";
 
 interface FleetEditorProps {
-  /** The unfinished arrangement is kept under this id, so that a reload does not lose it. */
-  gameId: string;
-  /** Where the ships start out; at random when empty. */
-  initial: Fleet;
+  fleet: Fleet;
+  onChange: (fleet: Fleet) => void;
   confirmLabel: string;
-  /** Only ever called with a legal fleet. */
-  onConfirm: (fleet: Fleet) => void;
+  /** Only ever called while the fleet is legal. */
+  onConfirm: () => void;
   onCancel?: () => void;
 }
 
-export function FleetEditor(props: FleetEditorProps) {
-  const { gameId, initial, confirmLabel, onConfirm, onCancel } = props;
-  const draft = useMemo(() => rememberedMessages(ShipSchema, `fleet.${gameId}`), [gameId]);
-  const [fleet, setFleet] = useState(
-    () => [fleetFromMessages(draft.read()), initial].find(({ length }) => length) ?? randomFleet(),
-  );
-  useEffect(() => draft.write(fleetToMessages(fleet)), [draft, fleet]);
-
+export function FleetEditor({
+  fleet,
+  onChange,
+  confirmLabel,
+  onConfirm,
+  onCancel,
+}: FleetEditorProps) {
   const [selectedName, setSelectedName] = useState<string>();
   const selected = fleet.find(({ name }) => name === selectedName);
   const clashing = overlapping(fleet).map(({ name }) => name);
 
   function place(placed: Ship) {
     setSelectedName(placed.name);
-    setFleet(fleet.map((ship) => (ship.name === placed.name ? placed : ship)));
-  }
-
-  function leave(action: () => void) {
-    draft.write([]);
-    action();
+    onChange(fleet.map((ship) => (ship.name === placed.name ? placed : ship)));
   }
 
   const ships = <MovableShips fleet={fleet} selected={selected} onPlace={place} />;
@@ -66,28 +47,29 @@ export function FleetEditor(props: FleetEditorProps) {
         {selected ? `${describeShip(selected)}.` : "Select a ship to move it."}
         {clashing.length > 0 && ` ${new Intl.ListFormat("en").format(clashing)} overlap.`}
       </p>
-      <div className="grid max-w-xs grid-cols-2 gap-2 @max-xl:max-w-none">
+      <div className="grid max-w-xs gap-2 xs:grid-cols-2 @max-xl:max-w-none">
         <Button
           icon={RotateCw}
           disabled={!selected}
+          data-repeats
           onClick={() => selected && place(rotated(selected))}
         >
           Rotate
         </Button>
-        <Button icon={Shuffle} onClick={() => setFleet(randomFleet())}>
+        <Button icon={Shuffle} data-repeats onClick={() => onChange(randomFleet())}>
           Random
         </Button>
         <Button
           variant="primary"
           icon={Check}
           disabled={clashing.length > 0}
-          className="col-span-2"
-          onClick={() => leave(() => onConfirm(fleet))}
+          className="col-span-full"
+          onClick={onConfirm}
         >
           {confirmLabel}
         </Button>
         {onCancel && (
-          <Button variant="ghost" className="col-span-2" onClick={() => leave(onCancel)}>
+          <Button variant="ghost" className="col-span-full" onClick={onCancel}>
             Cancel
           </Button>
         )}

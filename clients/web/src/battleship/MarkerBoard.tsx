@@ -1,6 +1,7 @@
-import { Eraser, Move, Shuffle } from "lucide-react";
+import { Eraser, Move, Shuffle, Undo2 } from "lucide-react";
 import { useCallback, useState } from "react";
 import type { PlayerProps } from "../games/MyGame";
+import type { Game } from "../gen/gridworks/game/v1/game_pb.js";
 import { Button } from "../ui/Button";
 import { remembered } from "../ui/storage";
 import { Board } from "./Board";
@@ -9,26 +10,55 @@ import { cellName } from "./cells";
 import { fleetToMessages, randomFleet, type Fleet } from "./fleet";
 import { FleetEditor } from "./FleetEditor";
 import { PegIcon } from "./PegIcon";
-import { predictMarkerBoard } from "./predictMarkerBoard";
+import { countPegs } from "./pegs";
+import { predictMarkerBoard, readBoard, type MarkerState } from "./predictMarkerBoard";
 import { Status } from "./Status";
 import { Switch } from "./Switch";
+import { useClearedBoards } from "./useClearedBoards";
+import { useFleetDraft } from "./useFleetDraft";
 
 /** Remembered, so that a reload does not give away a fleet that was being hunted. */
 const shipsSetting = remembered("localStorage", "marker-board-ships");
 
 const LEGEND_PEG = "inline size-4 align-text-bottom";
 
+function pegsOn({ pegs }: MarkerState): string {
+  const count = countPegs(pegs);
+  return count === 1 ? "1 peg" : `${count} pegs`;
+}
+
+export const summarizeBoard = (game: Game) =>
+  `A board with ${pegsOn(predictMarkerBoard(game, []))}`;
+
 export function MarkerBoard({ game, pending, play }: PlayerProps) {
   const { pegs, fleet } = predictMarkerBoard(game, pending);
   const [shipsShown, setShipsShown] = useState(() => shipsSetting.read() !== "hidden");
   const [editing, setEditing] = useState(false);
+  const [draft, setDraft] = useFleetDraft(game.id);
+  const cleared = useClearedBoards(game.id, { pegs, fleet });
+  const earlier = cleared.latest;
   const cycle = useCallback(
     (cell: number) => play({ case: "cycle", value: { cell: cellName(cell) } }),
     [play],
   );
 
   function place(placed: Fleet) {
+    cleared.keep();
     play({ case: "placeFleet", value: { ships: fleetToMessages(placed) } });
+  }
+
+  function reset() {
+    cleared.keep();
+    play({ case: "reset", value: {} });
+  }
+
+  function edit(start: Fleet) {
+    setDraft(start);
+    setEditing(true);
+  }
+
+  function stopEditing() {
+    setDraft([]);
     setEditing(false);
   }
 
@@ -40,11 +70,14 @@ export function MarkerBoard({ game, pending, play }: PlayerProps) {
   if (editing) {
     return (
       <FleetEditor
-        gameId={game.id}
-        initial={shipsShown ? fleet : []}
+        fleet={draft}
+        onChange={setDraft}
         confirmLabel="Use this fleet"
-        onConfirm={place}
-        onCancel={() => setEditing(false)}
+        onConfirm={() => {
+          place(draft);
+          stopEditing();
+        }}
+        onCancel={stopEditing}
       />
     );
   }
@@ -72,15 +105,27 @@ export function MarkerBoard({ game, pending, play }: PlayerProps) {
       <Status label="Ships" fleet={fleet} pegs={pegs} />
       <Switch label="Show ships" on={shipsShown} onChange={showShips} />
       <div className="flex flex-wrap gap-2 *:grow">
-        <Button icon={Eraser} onClick={() => play({ case: "reset", value: {} })}>
+        <Button icon={Eraser} onClick={reset}>
           Reset
         </Button>
-        <Button icon={Shuffle} onClick={() => place(randomFleet())}>
+        <Button icon={Shuffle} data-repeats onClick={() => place(randomFleet())}>
           Random fleet
         </Button>
-        <Button icon={Move} onClick={() => setEditing(true)}>
+        <Button icon={Move} onClick={() => edit(shipsShown ? fleet : randomFleet())}>
           Place by hand
         </Button>
+        {draft.length > 0 && <Button onClick={() => edit(draft)}>Continue placing</Button>}
+        {earlier && (
+          <Button
+            icon={Undo2}
+            onClick={() => {
+              cleared.rotate();
+              play({ case: "restoreBoard", value: earlier });
+            }}
+          >
+            Undo: bring back {pegsOn(readBoard(earlier))}
+          </Button>
+        )}
       </div>
     </BoardLayout>
   );

@@ -1,11 +1,13 @@
 import { ArrowLeft, Eye, Ship } from "lucide-react";
 import { Link, useNavigate, useParams } from "react-router";
+import { SignInLink } from "../account/SignInLink";
+import { useAccount } from "../api/account";
 import { useAdoption } from "../games/useAdoption";
 import { useGame } from "../games/useGame";
-import { Loading, Outage } from "../games/waiting";
 import { Match_Phase } from "../gen/gridworks/game/v1/battleship_pb.js";
 import { Badge } from "../ui/Badge";
 import { buttonClass } from "../ui/Button";
+import { Loading } from "../ui/Notice";
 import { MessagePage, Page, usePageTitle } from "../ui/Page";
 import { Battle } from "./match/Battle";
 import { DeleteMatch } from "./match/DeleteMatch";
@@ -22,6 +24,17 @@ function LoadingPage({ failure }: { failure: Error | null | undefined }) {
   );
 }
 
+/** A match that is the viewer's own looks like anyone else's once they have signed out. */
+function SignInOffer() {
+  if (useAccount().user !== null) return null;
+  return (
+    <p className="text-sm text-muted">
+      Is this match yours? <SignInLink className="font-medium text-accent underline" /> to take your
+      seat.
+    </p>
+  );
+}
+
 function MissingPage() {
   return (
     <MessagePage
@@ -29,9 +42,9 @@ function MissingPage() {
       emblem={<Ship aria-hidden className="size-12 text-accent" />}
     >
       <p className="text-sm text-muted">
-        It was deleted, it is someone else’s, or the link is incomplete. If it is yours, check that
-        you are signed in.
+        It was deleted, it is someone else’s, or the link is incomplete.
       </p>
+      <SignInOffer />
       <Link to="/battleship" className={buttonClass("primary")}>
         Go to Battleship
       </Link>
@@ -65,6 +78,7 @@ function MatchScreen(props: MatchProps) {
   return (
     <Page title={titleOf(match)} actions={actions}>
       <MatchBanner {...props} />
+      {!isPlayer(match) && <SignInOffer />}
       {match.joinable ? <Rules /> : placing ? <Placing {...props} /> : <Battle {...props} />}
     </Page>
   );
@@ -74,12 +88,7 @@ function LiveMatch({ gameId }: { gameId: string }) {
   const { game, pending, play, failure, missing } = useGame(gameId);
   if (!game && !missing) return <LoadingPage failure={failure} />;
   if (missing || game?.state.case !== "match") return <MissingPage />;
-  return (
-    <>
-      <MatchScreen gameId={gameId} match={game.state.value} pending={pending} play={play} />
-      <Outage failure={failure} />
-    </>
-  );
+  return <MatchScreen gameId={gameId} match={game.state.value} pending={pending} play={play} />;
 }
 
 export default function MatchPage() {

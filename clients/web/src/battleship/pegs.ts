@@ -9,6 +9,8 @@ export type Pegs = readonly Peg[];
 
 export const NO_PEGS: Pegs = Array.from({ length: SIZE * SIZE }, () => "empty");
 
+export const countPegs = (pegs: Pegs) => pegs.filter((peg) => peg !== "empty").length;
+
 export function isSunk(ship: Ship, pegs: Pegs): boolean {
   return cellsOf(ship).every((cell) => pegs[cell] === "red");
 }

@@ -1,6 +1,14 @@
-import { create, type MessageInitShape } from "@bufbuild/protobuf";
-import { messageOf } from "../api/errors";
-import { newRequestId, untilDefinite } from "../api/retry";
+import {
+  create,
+  fromJson,
+  toJson,
+  type JsonValue,
+  type MessageInitShape,
+} from "@bufbuild/protobuf";
+import { Code } from "@connectrpc/connect";
+import { hasCode } from "../api/errors";
+import type { Action, Outbox } from "../api/Outbox";
+import { newRequestId, sleep } from "../api/retry";
 import {
   PlayMoveRequestSchema,
   type Game,
@@ -9,26 +17,27 @@ import {
 import { Store } from "../ui/store";
 import { rememberedMessages } from "./rememberedMessages";
 
-/** Minutes of clicking during an outage. */
-export const MAX_PENDING_MOVES = 500;
+const REVERSAL_POLL_MS = 200;
 
 export type Move = PlayMoveRequest["move"];
 export type NewMove = NonNullable<MessageInitShape<typeof PlayMoveRequestSchema>["move"]>;
+
+type Send = (request: PlayMoveRequest) => Promise<{ game?: Game }>;
+
+interface SavedMove {
+  gameId: string;
+  request: JsonValue;
+}
 
 interface QueueState {
   /** The service's game. It includes none of `pending`. */
   game?: Game;
   /** Moves that await an answer, oldest first. */
-  pending: readonly PlayMoveRequest[];
-  /** Why the oldest move is being sent again. */
-  failure?: Error;
+  pending: readonly Move[];
 }
 
-interface QueueOptions {
-  gameId: string;
-  send: (request: PlayMoveRequest) => Promise<{ game?: Game }>;
-  onRefusal: (reason: string) => void;
-}
+const requestOf = ({ request }: SavedMove) =>
+  fromJson(PlayMoveRequestSchema, request, { ignoreUnknownFields: true });
 
 /** The steps of a sequence's reversal share a version, and each has one square fewer. */
 function latest(a: Game | undefined, b: Game | undefined): Game | undefined {
@@ -38,76 +47,88 @@ function latest(a: Game | undefined, b: Game | undefined): Game | undefined {
   return (b.version - a.version || squares(a) - squares(b)) > 0 ? b : a;
 }
 
+/** On a slow link the page's reversal ends before the service's, so a toggle waits for that one. */
+async function sendAfterReversal(send: Send, request: PlayMoveRequest): ReturnType<Send> {
+  for (;;) {
+    try {
+      return await send(request);
+    } catch (error) {
+      if (request.move.case !== "toggle" || !hasCode(error, Code.FailedPrecondition)) throw error;
+      await sleep(REVERSAL_POLL_MS);
+    }
+  }
+}
+
 /**
- * Sends one game's moves, and keeps what a page needs to show them at once: `pending` played on
- * top of `game`.
+ * One game's lane of the outbox, and what a page needs to show its moves at once: `pending` played
+ * on top of `game`.
  *
- * Moves go one at a time, which keeps their order. While one is out, nobody can tell whether news
- * from elsewhere includes it, and showing it twice would flicker. So news waits for that move's
- * answer. Unanswered moves survive a reload, and their request ids make a resend harmless.
+ * While a move is out, nobody can tell whether news from elsewhere includes it, and showing it
+ * twice would flicker. So news waits for that move's answer.
  */
 export class MoveQueue {
-  readonly store: Store<QueueState>;
-  readonly #options: QueueOptions;
-  readonly #journal;
+  readonly store = new Store<QueueState>({ pending: [] });
+  readonly #gameId: string;
+  readonly #moves: Action<SavedMove, unknown>;
   #newest?: Game;
+  #pendingIds: string[] = [];
 
-  constructor(options: QueueOptions) {
-    this.#options = options;
-    this.#journal = rememberedMessages(PlayMoveRequestSchema, `moves.${options.gameId}`);
-    this.store = new Store<QueueState>({ pending: this.#journal.read() });
-    void this.#drain();
+  constructor(gameId: string, outbox: Outbox, moves: Action<SavedMove, unknown>) {
+    this.#gameId = gameId;
+    this.#moves = moves;
+    outbox.store.subscribe(() => this.#readOutbox());
+    this.#readOutbox();
+
+    // A tab that was open through an upgrade has its moves in a journal of their own.
+    const journal = rememberedMessages(PlayMoveRequestSchema, `moves.${gameId}`);
+    for (const request of journal.read()) this.#post(request);
+    journal.write([]);
   }
 
   /** Takes in a state of the game from any source, in any order. */
   observe(game: Game | undefined): void {
     this.#newest = latest(this.#newest, game);
-    if (this.store.get().pending.length === 0) this.store.update({ game: this.#newest });
+    if (this.#pendingIds.length === 0) this.store.update({ game: this.#newest });
   }
 
   readonly play = (move: NewMove): void => {
-    const { gameId, onRefusal } = this.#options;
-    const { pending } = this.store.get();
-    if (pending.length >= MAX_PENDING_MOVES) {
-      onRefusal(
-        `${MAX_PENDING_MOVES} moves are waiting to be sent. Try again when they have gone.`,
-      );
-      return;
-    }
-    const request = create(PlayMoveRequestSchema, { gameId, requestId: newRequestId(), move });
-    this.#record({ pending: [...pending, request] });
-    if (pending.length === 0) void this.#drain();
+    const gameId = this.#gameId;
+    this.#post(create(PlayMoveRequestSchema, { gameId, requestId: newRequestId(), move }));
   };
 
-  #record(change: QueueState): void {
-    this.#journal.write(change.pending);
-    this.store.update(change);
+  #post(request: PlayMoveRequest): void {
+    void this.#moves.post({
+      gameId: this.#gameId,
+      request: toJson(PlayMoveRequestSchema, request),
+    });
   }
 
-  async #drain(): Promise<void> {
-    let lastReason;
-    let [request] = this.store.get().pending;
-    while (request) {
-      const reason = await this.#deliver(request);
-      // A burst of clicks that all fail for one reason is told so once.
-      if (reason && reason !== lastReason) this.#options.onRefusal(reason);
-      lastReason = reason;
-      const pending = this.store.get().pending.slice(1);
-      [request] = pending;
-      this.#record({ game: this.#newest, pending, failure: undefined });
-    }
+  #readOutbox(): void {
+    const entries = this.#moves.waiting().filter(({ lane }) => lane === this.#gameId);
+    const [oldest] = this.#pendingIds;
+    const answered = oldest !== undefined && oldest !== entries[0]?.id;
+    if (!answered && entries.length === this.#pendingIds.length) return;
+    this.#pendingIds = entries.map(({ id }) => id);
+    this.store.update({
+      pending: entries.map(({ payload }) => requestOf(payload).move),
+      ...(answered && { game: this.#newest }),
+    });
   }
+}
 
-  /** Resolves to the reason if the move is refused. */
-  async #deliver(request: PlayMoveRequest): Promise<string | undefined> {
-    try {
-      const { game } = await untilDefinite(() => this.#options.send(request), {
-        onRetry: (failure) => this.store.update({ failure }),
-      });
-      this.observe(game);
-      return undefined;
-    } catch (error) {
-      return messageOf(error);
-    }
+/** Returns the function that gives each game its one queue. */
+export function moveQueues(outbox: Outbox, send: Send): (gameId: string) => MoveQueue {
+  const queues = new Map<string, MoveQueue>();
+  const moves = outbox.define("game.move", {
+    lane: ({ gameId }: SavedMove) => gameId,
+    send: (move) => sendAfterReversal(send, requestOf(move)),
+    onDone: ({ game }, { gameId }) => queueOf(gameId).observe(game),
+  });
+
+  function queueOf(gameId: string): MoveQueue {
+    const queue = queues.get(gameId) ?? new MoveQueue(gameId, outbox, moves);
+    queues.set(gameId, queue);
+    return queue;
   }
+  return queueOf;
 }

@@ -1,30 +1,35 @@
+import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, type ComponentType } from "react";
+import { useEffect, useState, type ComponentType } from "react";
+import { useSearchParams } from "react-router";
 import { gameClient } from "../api/clients";
 import { GameKind, type Game } from "../gen/gridworks/game/v1/game_pb.js";
+import { Loading } from "../ui/Notice";
+import { LISTS_KEY, queueOf } from "./gameActions";
+import { OtherGames } from "./OtherGames";
 import { useAdoption } from "./useAdoption";
-import { queueOf, useGame, type LiveGame } from "./useGame";
-import { Loading, Outage } from "./waiting";
+import { useGame, type LiveGame } from "./useGame";
 
 /** The request ids are fixed, so that two tabs that both find no game create the same one. */
 const KINDS = {
-  sequence: { kind: GameKind.SEQUENCE, requestId: "my-sequence" },
-  markerBoard: { kind: GameKind.MARKER_BOARD, requestId: "my-marker-board" },
+  sequence: { kind: GameKind.SEQUENCE, requestId: "my-sequence", noun: "sequence" },
+  markerBoard: { kind: GameKind.MARKER_BOARD, requestId: "my-marker-board", noun: "board" },
 };
 
 type Kind = keyof typeof KINDS;
 
-async function findOrCreate(name: Kind): Promise<string> {
+/** Merely opening the page as a guest makes a game, which must not hide the user's at sign-in. */
+const lastPlayed = ({ version, updateTime }: Game) =>
+  version > 1 && updateTime ? timestampMs(updateTime) : 0;
+
+/** All of them, since nobody has more than a page holds, and at least one. */
+async function listOrCreate(name: Kind): Promise<Game[]> {
   const { kind, requestId } = KINDS[name];
   const { games } = await gameClient.listGames({ kind, pageSize: 1000 });
-  // Merely opening the page as a guest makes a game, which must not hide the user's at sign-in.
-  const game =
-    games.find(({ version }) => version > 1) ??
-    games[0] ??
-    (await gameClient.createGame({ requestId, kind: { case: name, value: {} } })).game;
+  if (games.length > 0) return games.toSorted((a, b) => lastPlayed(b) - lastPlayed(a));
+  const { game } = await gameClient.createGame({ requestId, kind: { case: name, value: {} } });
   if (!game) throw new Error("The service sent no game.");
-  queueOf(game.id).observe(game);
-  return game.id;
+  return [game];
 }
 
 export interface PlayerProps extends Pick<LiveGame, "pending" | "play"> {
@@ -32,34 +37,54 @@ export interface PlayerProps extends Pick<LiveGame, "pending" | "play"> {
 }
 
 interface FollowProps {
-  gameId: string;
+  listed: Game;
   onMissing: () => unknown;
   Player: ComponentType<PlayerProps>;
 }
 
-function Follow({ gameId, onMissing, Player }: FollowProps) {
-  const { game, pending, play, failure, missing } = useGame(gameId);
+function Follow({ listed, onMissing, Player }: FollowProps) {
+  const { game, pending, play, failure, missing } = useGame(listed.id);
+  useEffect(() => queueOf(listed.id).observe(listed), [listed]);
   useEffect(() => {
     if (missing) onMissing();
   }, [missing, onMissing]);
 
   if (!game) return <Loading failure={failure} />;
-  return (
-    <>
-      <Player game={game} pending={pending} play={play} />
-      <Outage failure={failure} />
-    </>
-  );
+  return <Player game={game} pending={pending} play={play} />;
 }
 
-/** Renders `Player` on the visitor's one game of a kind, which is created if there is none. */
-export function MyGame({ kind, Player }: { kind: Kind; Player: ComponentType<PlayerProps> }) {
+interface MyGameProps {
+  kind: Kind;
+  Player: ComponentType<PlayerProps>;
+  /** A few words that tell a game from the others of its kind. */
+  summarize: (game: Game) => string;
+}
+
+/** Renders `Player` on the game that the address names, or else the one played last. */
+export function MyGame({ kind, Player, summarize }: MyGameProps) {
   const adoption = useAdoption();
-  const { data, failureReason, refetch } = useQuery({
-    queryKey: ["games", "mine", kind],
-    queryFn: () => findOrCreate(kind),
+  const wanted = useSearchParams()[0].get("game");
+  const {
+    data: games,
+    failureReason,
+    refetch,
+  } = useQuery({
+    queryKey: [...LISTS_KEY, kind, wanted],
+    queryFn: () => listOrCreate(kind),
     enabled: adoption.settled,
   });
-  if (!data) return <Loading failure={adoption.failure ?? failureReason} />;
-  return <Follow key={data} gameId={data} onMissing={refetch} Player={Player} />;
+  // Play on another device reorders the list, which must not swap the board under a finger.
+  const [shownId, setShownId] = useState<string>();
+  const withId = (id: unknown) => games?.find((game) => game.id === id);
+  const shown = withId(wanted) ?? withId(shownId) ?? games?.[0];
+  if (!games || !shown) return <Loading failure={adoption.failure ?? failureReason} />;
+  if (!wanted && shown.id !== shownId) setShownId(shown.id);
+
+  const others = games.filter((game) => game !== shown);
+  return (
+    <div key={shown.id}>
+      <OtherGames games={others} noun={KINDS[kind].noun} summarize={summarize} />
+      <Follow listed={shown} onMissing={refetch} Player={Player} />
+    </div>
+  );
 }

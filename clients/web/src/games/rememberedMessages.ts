@@ -5,6 +5,7 @@ import {
   type JsonValue,
   type MessageShape,
 } from "@bufbuild/protobuf";
+import { useState } from "react";
 import { remembered } from "../ui/storage";
 
 /** A list of messages that survives a reload of this tab. One that cannot be read is empty. */
@@ -21,7 +22,19 @@ export function rememberedMessages<Schema extends DescMessage>(schema: Schema, n
       }
     },
     write(messages: readonly MessageShape<Schema>[]): void {
-      text.write(JSON.stringify(messages.map((message) => toJson(schema, message))));
+      const list = messages.map((message) => toJson(schema, message));
+      text.write(list.length > 0 ? JSON.stringify(list) : null);
     },
   };
+}
+
+/** Such a list as a component's state. Key the component by `name`. */
+export function useRememberedMessages<Schema extends DescMessage>(schema: Schema, name: string) {
+  const memory = rememberedMessages(schema, name);
+  const [messages, setMessages] = useState(() => memory.read());
+  function remember(next: MessageShape<Schema>[]): void {
+    memory.write(next);
+    setMessages(next);
+  }
+  return [messages, remember] as const;
 }

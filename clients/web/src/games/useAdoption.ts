@@ -1,7 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
-import { useAccount } from "../api/account";
+import { queryOptions, useQuery } from "@tanstack/react-query";
+import { account, useAccount } from "../api/account";
 import { gameClient } from "../api/clients";
 import { isIndefinite, messageOf } from "../api/errors";
+import { queryClient } from "../api/queryClient";
 import { toast } from "../ui/toasts";
 
 async function adoptGames(): Promise<number> {
@@ -16,20 +17,33 @@ async function adoptGames(): Promise<number> {
   }
 }
 
+const ADOPTION = queryOptions({
+  queryKey: ["games", "adoption"],
+  queryFn: adoptGames,
+  staleTime: Infinity,
+  gcTime: Infinity,
+});
+
+const NO_COOKIES = new Error("Games are kept under a cookie. Allow this site’s cookies to play.");
+
 /**
  * Moves a guest's games to the user who has signed in, once per page load. Look up no game until
  * `settled`, or the user would seem to have none and be given a new one.
  */
-export function useAdoption(): { settled: boolean; failure: Error | null } {
-  const { user, failure } = useAccount();
-  const adoption = useQuery({
-    queryKey: ["games", "adoption"],
-    queryFn: adoptGames,
-    enabled: Boolean(user),
-    staleTime: Infinity,
-  });
-  return {
-    settled: user === null || adoption.isSuccess,
-    failure: user === undefined ? failure : adoption.failureReason,
-  };
+export function useAdoption(): { settled: boolean; failure: Error | null | undefined } {
+  const { user, guestTag, failure } = useAccount();
+  const adoption = useQuery({ ...ADOPTION, enabled: Boolean(user) });
+  if (user === undefined) return { settled: false, failure };
+  if (user) return { settled: adoption.isSuccess, failure: adoption.failureReason };
+  return guestTag === null
+    ? { settled: false, failure: NO_COOKIES }
+    : { settled: true, failure: null };
+}
+
+/** The client for an action, once the same holds: what a guest left unsent must follow its game. */
+export async function adoptedGames(): Promise<typeof gameClient> {
+  if (account.get().user && queryClient.getQueryData(ADOPTION.queryKey) === undefined) {
+    queryClient.setQueryData(ADOPTION.queryKey, await adoptGames());
+  }
+  return gameClient;
 }

@@ -2,30 +2,16 @@ import { useEffect, useState } from "react";
 import { gameClient } from "../api/clients";
 import { keepOpen } from "../api/retry";
 import type { Game } from "../gen/gridworks/game/v1/game_pb.js";
+import { useOutage } from "../ui/outages";
 import { useStore } from "../ui/store";
-import { toast } from "../ui/toasts";
-import { MoveQueue, type Move, type NewMove } from "./MoveQueue";
-
-/** Queues outlive pages, so that moves still arrive after the player has gone elsewhere. */
-const queues = new Map<string, MoveQueue>();
-
-export function queueOf(gameId: string): MoveQueue {
-  const queue =
-    queues.get(gameId) ??
-    new MoveQueue({
-      gameId,
-      send: (request) => gameClient.playMove(request),
-      onRefusal: (reason) => toast(reason, { tone: "danger" }),
-    });
-  queues.set(gameId, queue);
-  return queue;
-}
+import { queueOf } from "./gameActions";
+import type { Move, NewMove } from "./MoveQueue";
 
 export interface LiveGame {
   /** As the service has it. Undefined until it has answered. */
   game: Game | undefined;
   /** The player's moves that `game` does not include yet, oldest first. */
-  pending: Move[];
+  pending: readonly Move[];
   /** The same function for as long as the game is the same. */
   play: (move: NewMove) => void;
   /** What is being waited out. */
@@ -37,7 +23,7 @@ export interface LiveGame {
 /** Follows a game. Key the calling component by `gameId`. */
 export function useGame(gameId: string): LiveGame {
   const queue = queueOf(gameId);
-  const { game, pending, failure } = useStore(queue.store);
+  const { game, pending } = useStore(queue.store);
   const [interruption, setInterruption] = useState<Error>();
   const [missing, setMissing] = useState(false);
 
@@ -55,11 +41,7 @@ export function useGame(gameId: string): LiveGame {
     [gameId, queue],
   );
 
-  return {
-    game,
-    pending: pending.map(({ move }) => move),
-    play: queue.play,
-    failure: failure ?? interruption,
-    missing,
-  };
+  useOutage(game && interruption);
+
+  return { game, pending, play: queue.play, failure: interruption, missing };
 }

@@ -1,69 +1,71 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState, type SubmitEvent } from "react";
-import { paymentClient } from "../api/clients";
-import { isIndefinite, messageOf } from "../api/errors";
+import { useRefusals, useWaiting } from "../api/actions";
 import type { Payment } from "../gen/gridworks/payments/v1/payments_pb.js";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { Notice } from "../ui/Notice";
-import { toast } from "../ui/toasts";
+import { Notice, WaitingNotice } from "../ui/Notice";
 import { editableAmount } from "./amount";
+import { correction } from "./correction";
 import { LOCALE } from "./display";
-import type { Fields } from "./draft";
+import { FIELD_NAMES, type Fields } from "./draft";
 import { fieldsToSubmit, PaymentFields } from "./PaymentFields";
-import { refreshPayments } from "./paymentList";
 
-/** Only what was changed, so as not to undo another tab's correction of the rest. */
-function changes(payment: Payment, { name, amount, currencyCode }: Fields): Partial<Fields> {
-  const moneyChanged = amount !== payment.amount || currencyCode !== payment.currencyCode;
-  return { ...(name !== payment.name && { name }), ...(moneyChanged && { amount, currencyCode }) };
+interface EditDialogProps {
+  /** As it is now: the fields that have not been edited here follow it. */
+  payment: Payment;
+  onClose: () => void;
 }
 
-export function EditDialog({ payment, onClose }: { payment: Payment; onClose: () => void }) {
-  const [draft, setDraft] = useState<Fields>({
-    name: payment.name,
-    amount: editableAmount(payment.amount, LOCALE),
-    currencyCode: payment.currencyCode,
-  });
+export function EditDialog({ payment, onClose }: EditDialogProps) {
+  const { id: paymentId, name, amount, currencyCode } = payment;
+  const seen = { name, amount, currencyCode };
+  const [edits, setEdits] = useState<Partial<Fields>>({});
   const [tried, setTried] = useState(false);
-  // Not resent unasked: a correction that landed late could overwrite a newer one.
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: (fields: Fields) =>
-      paymentClient.updatePayment({ paymentId: payment.id, ...changes(payment, fields) }),
-    onSuccess: () => {
-      toast("Payment corrected.");
-      void refreshPayments();
-    },
+  const [refusal, setRefusal] = useState<string>();
+  const saving = useWaiting(correction).find(({ payload }) => payload.paymentId === paymentId);
+  useRefusals(correction, (reason, refused) => {
+    if (refused.paymentId === paymentId) setRefusal(reason);
+    return refused.paymentId === paymentId;
   });
 
-  function submit(event: SubmitEvent<HTMLFormElement>) {
+  const expected = { ...seen, ...saving?.payload.changes };
+  const draft = { ...expected, amount: editableAmount(expected.amount, LOCALE), ...edits };
+
+  async function submit(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
+    if (saving) return;
     setTried(true);
+    setRefusal(undefined);
     const fields = fieldsToSubmit(event.currentTarget, draft);
     if (!fields) return;
-    if (Object.keys(changes(payment, fields)).length === 0) onClose();
-    else mutate(fields, { onSuccess: onClose });
+    const edited = FIELD_NAMES.filter((field) => field in edits);
+    const changes = Object.fromEntries(edited.map((field) => [field, fields[field]]));
+    if (edited.length === 0 || (await correction.post({ paymentId, seen, changes }))) onClose();
   }
 
   return (
     <Dialog title="Edit payment" holdsInput onClose={onClose}>
-      <form onSubmit={submit} noValidate>
-        <PaymentFields draft={draft} tried={tried} readOnly={isPending} onChange={setDraft} />
-        {error && (
-          <Notice
-            tone="danger"
-            title={isIndefinite(error) ? "Not confirmed, so please save again" : "Not saved"}
-            className="mt-3"
-          >
-            {messageOf(error)}
+      <form onSubmit={(event) => void submit(event)} noValidate>
+        <PaymentFields
+          draft={draft}
+          tried={tried}
+          readOnly={saving !== undefined}
+          onChange={(change) => setEdits({ ...edits, ...change })}
+        />
+        {saving?.failure && <WaitingNotice error={saving.failure} className="mt-3" />}
+        {refusal && (
+          <Notice tone="danger" title="Not saved" className="mt-3">
+            {refusal}
           </Notice>
         )}
         <div className="mt-4 flex flex-wrap items-center justify-end gap-2">
-          <p className="grow text-xs text-muted max-sm:basis-full">
-            Its grid, code and time stay the same.
+          <p role="status" className="grow text-xs text-muted max-sm:basis-full">
+            {saving
+              ? "Closing this does not stop the save."
+              : "Its grid, code and time stay the same."}
           </p>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={isPending}>
+          {!saving && <Button onClick={onClose}>Cancel</Button>}
+          <Button type="submit" variant="primary" busy={saving !== undefined}>
             Save changes
           </Button>
         </div>

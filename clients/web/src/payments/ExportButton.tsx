@@ -1,14 +1,12 @@
-import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
+import { outbox, useWaiting } from "../api/actions";
 import { paymentClient } from "../api/clients";
-import { messageOf } from "../api/errors";
 import type { Payment } from "../gen/gridworks/payments/v1/payments_pb.js";
 import { Button } from "../ui/Button";
 import { toast } from "../ui/toasts";
 import { toCsv } from "./csv";
 import { LOCALE } from "./display";
 import { toListRequest, type Filters } from "./filters";
-import { patiently } from "./patiently";
 
 /** The largest page that the service gives. */
 const PAGE_SIZE = 1000;
@@ -20,7 +18,7 @@ async function listAll(filters: Filters): Promise<Payment[]> {
   let pageToken = "";
   do {
     const request = { ...toListRequest(filters), pageSize: PAGE_SIZE, pageToken };
-    const page = await patiently(() => paymentClient.listPayments(request));
+    const page = await paymentClient.listPayments(request);
     payments.push(...page.payments);
     pageToken = page.nextPageToken;
   } while (pageToken);
@@ -35,19 +33,27 @@ function download(name: string, csv: string): void {
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_FILE_MS);
 }
 
+const exporting = outbox.define("payment.export", {
+  lane: () => "export",
+  send: listAll,
+  onDone(payments) {
+    download("gridworks-payments.csv", toCsv(payments, LOCALE));
+    const count = payments.length;
+    toast(`Exported ${count.toLocaleString()} ${count === 1 ? "payment" : "payments"}.`);
+  },
+  refusal: (reason) => `Nothing was exported. ${reason}`,
+});
+
 /** Exports every payment that matches, however few of them are on screen. */
 export function ExportButton({ filters, disabled }: { filters: Filters; disabled: boolean }) {
-  const { mutate, isPending } = useMutation({
-    mutationFn: listAll,
-    onSuccess: (payments) => {
-      download("gridworks-payments.csv", toCsv(payments, LOCALE));
-      const count = payments.length;
-      toast(`Exported ${count.toLocaleString()} ${count === 1 ? "payment" : "payments"}.`);
-    },
-    onError: (error) => toast(`Nothing was exported. ${messageOf(error)}`, { tone: "danger" }),
-  });
+  const busy = useWaiting(exporting).length > 0;
   return (
-    <Button icon={Download} busy={isPending} disabled={disabled} onClick={() => mutate(filters)}>
+    <Button
+      icon={Download}
+      busy={busy}
+      disabled={disabled}
+      onClick={() => void exporting.post(filters)}
+    >
       Export CSV
     </Button>
   );

@@ -1,8 +1,9 @@
-import { ReceiptText, SearchX } from "lucide-react";
+import { ArrowLeft, ReceiptText, SearchX, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
+import { Link } from "react-router";
 import { messageOf } from "../api/errors";
 import type { Payment, Total } from "../gen/gridworks/payments/v1/payments_pb.js";
-import { Button, Spinner } from "../ui/Button";
+import { Button, buttonClass, Spinner } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Notice, WaitingNotice } from "../ui/Notice";
 import { showMoney } from "./display";
@@ -39,41 +40,48 @@ function Totals({ totals, filtered }: { totals: Total[]; filtered: boolean }) {
   );
 }
 
-function Empty({ onClearFilters }: { onClearFilters?: () => void }) {
+function Empty({ text, onClearFilters }: { text: string; onClearFilters?: () => void }) {
   const Icon = onClearFilters ? SearchX : ReceiptText;
   return (
     <div role="status" className="flex flex-col items-center gap-3 py-8 text-center text-sm">
       <Icon aria-hidden className="size-8 text-muted" strokeWidth={1.5} />
-      <p className="text-muted">
-        {onClearFilters ? "No payment matches." : "No payments yet. Save your first one above."}
-      </p>
+      <p className="text-muted">{onClearFilters ? "No payment matches." : text}</p>
       {onClearFilters && <Button onClick={onClearFilters}>Clear filters</Button>}
     </div>
   );
 }
 
-/** The saved payments, with their filters, totals and dialogs. */
-export function History() {
+/** The saved payments or the deleted ones, with their filters, totals and dialogs. */
+export function History({ deleted }: { deleted: boolean }) {
   const [typedFilters, setFilters] = useState(NO_FILTERS);
   const filters = useSettled(typedFilters);
   const [showing, setShowing] = useState<Payment>();
   const [editing, setEditing] = useState<Payment>();
-  const list = usePaymentList(filters);
+  const list = usePaymentList(filters, deleted);
   const interruption = usePaymentChanges();
   const delay = list.delay ?? interruption;
   const payments = isBackwards(filters) ? [] : list.payments;
-  const filtered = isFiltered(filters);
+  const filtered = isBackwards(filters) || isFiltered(list.filters);
 
+  const aside = deleted ? (
+    <Link to="/payments" preventScrollReset className={buttonClass()}>
+      <ArrowLeft aria-hidden className="size-4" />
+      History
+    </Link>
+  ) : (
+    <div className="flex flex-wrap gap-2">
+      <Link to="?view=deleted" preventScrollReset className={buttonClass("ghost")}>
+        <Trash2 aria-hidden className="size-4" />
+        Deleted
+      </Link>
+      <ExportButton
+        filters={typedFilters}
+        disabled={!payments?.length || isBackwards(typedFilters)}
+      />
+    </div>
+  );
   return (
-    <Card
-      title="History"
-      aside={
-        <ExportButton
-          filters={typedFilters}
-          disabled={!payments?.length || isBackwards(typedFilters)}
-        />
-      }
-    >
+    <Card title={deleted ? "Deleted payments" : "History"} aside={aside}>
       <div aria-busy={list.isOutdated} className="flex flex-col gap-4">
         <FilterBar filters={typedFilters} onChange={setFilters} />
         {delay && <WaitingNotice error={delay} />}
@@ -94,15 +102,18 @@ export function History() {
           </p>
         )}
         {payments?.length === 0 && (
-          <Empty onClearFilters={filtered ? () => setFilters(NO_FILTERS) : undefined} />
+          <Empty
+            text={deleted ? "Nothing is deleted." : "No payments yet. Save your first one above."}
+            onClearFilters={filtered ? () => setFilters(NO_FILTERS) : undefined}
+          />
         )}
         {payments && payments.length > 0 && (
           <>
-            <Totals totals={list.totals} filtered={filtered} />
+            {!deleted && <Totals totals={list.totals} filtered={filtered} />}
             <PaymentTable payments={payments} onShowGrid={setShowing} onEdit={setEditing} />
           </>
         )}
-        {list.hasMore && (
+        {payments && list.hasMore && (
           <Button
             className="self-center"
             busy={list.isLoadingMore}
@@ -113,7 +124,12 @@ export function History() {
         )}
       </div>
       {showing && <SavedGridDialog payment={showing} onClose={() => setShowing(undefined)} />}
-      {editing && <EditDialog payment={editing} onClose={() => setEditing(undefined)} />}
+      {editing && (
+        <EditDialog
+          payment={payments?.find(({ id }) => id === editing.id) ?? editing}
+          onClose={() => setEditing((open) => (open?.id === editing.id ? undefined : open))}
+        />
+      )}
     </Card>
   );
 }

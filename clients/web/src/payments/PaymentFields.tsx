@@ -26,7 +26,7 @@ interface PaymentFieldsProps {
   /** Whether saving has been tried. Before that, an unfinished field is not an error. */
   tried: boolean;
   readOnly: boolean;
-  onChange: (draft: Fields) => void;
+  onChange: (change: Partial<Fields>) => void;
 }
 
 /** Name, amount and currency, for a new payment or a correction. */
@@ -40,12 +40,12 @@ export function PaymentFields({ draft, tried, readOnly, onChange }: PaymentField
   const zero = (0).toFixed(currencyOf(currencyCode).decimals);
 
   return (
-    <div className="grid grid-cols-2 gap-x-3 gap-y-2">
+    <div className="grid gap-x-3 gap-y-2 xs:grid-cols-2">
       <TextField
         label="Name"
         name="name"
         data-autofocus
-        className="col-span-2"
+        className="col-span-full"
         autoComplete="off"
         dir="auto"
         placeholder="What it is for"
@@ -53,7 +53,7 @@ export function PaymentFields({ draft, tried, readOnly, onChange }: PaymentField
         error={tried ? nameProblem : undefined}
         readOnly={readOnly}
         value={draft.name}
-        onChange={(event) => onChange({ ...draft, name: event.target.value })}
+        onChange={(event) => onChange({ name: event.target.value })}
       />
       <TextField
         label="Amount"
@@ -68,15 +68,17 @@ export function PaymentFields({ draft, tried, readOnly, onChange }: PaymentField
         value={draft.amount}
         onFocus={() => setTypingAmount(true)}
         onBlur={() => setTypingAmount(false)}
-        onChange={(event) => onChange({ ...draft, amount: event.target.value })}
+        onChange={(event) => onChange({ amount: event.target.value })}
       />
       <SelectField
         label="Currency"
         disabled={readOnly}
         value={currencyCode}
-        onChange={(event) => onChange({ ...draft, currencyCode: event.target.value })}
+        onChange={(event) => onChange({ currencyCode: event.target.value })}
       >
-        {!CURRENCY_CODES.includes(firstCurrency) && currencyOption(firstCurrency)}
+        {[...new Set([firstCurrency, currencyCode])]
+          .filter((code) => !CURRENCY_CODES.includes(code))
+          .map(currencyOption)}
         {CURRENCY_OPTIONS}
       </SelectField>
     </div>

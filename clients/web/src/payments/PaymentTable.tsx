@@ -1,9 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
 import clsx from "clsx";
-import { Grid3x3, LoaderCircle, Pencil, Trash2 } from "lucide-react";
+import { Grid3x3, Pencil, Trash2, Undo2 } from "lucide-react";
+import { useWaiting } from "../api/actions";
 import type { Payment } from "../gen/gridworks/payments/v1/payments_pb.js";
 import { IconButton } from "../ui/Button";
-import { deleteWithUndo } from "./deletion";
+import { deletion, restoration } from "./deletion";
 import { showMoney, showTime } from "./display";
 
 const CELL = "md:px-3 md:py-2 md:first:pl-0 md:last:pr-0";
@@ -14,17 +14,22 @@ interface RowActions {
 }
 
 function Row({ payment, onShowGrid, onEdit }: RowActions & { payment: Payment }) {
-  const { name } = payment;
-  const deletion = useMutation({
-    mutationFn: (byKeyboard: boolean) => deleteWithUndo(payment, byKeyboard),
-  });
+  const { id: paymentId, name } = payment;
+  const busy = [...useWaiting(deletion), ...useWaiting(restoration)].some(
+    ({ payload }) => payload.paymentId === paymentId,
+  );
   return (
     // On a narrow screen a row folds into lines: name and amount, time, then code and actions.
     <tr className="grid-cols-[1fr_auto] items-center gap-x-3 border-t border-line max-md:grid max-md:pt-3 max-md:pb-1">
-      <th scope="row" className={clsx(CELL, "font-medium wrap-anywhere")}>
+      <th scope="row" className={clsx(CELL, "font-medium wrap-anywhere max-xs:col-span-2")}>
         <bdi>{name}</bdi>
       </th>
-      <td className={clsx(CELL, "text-right whitespace-nowrap tabular-nums")}>
+      <td
+        className={clsx(
+          CELL,
+          "tabular-nums max-xs:col-span-2 max-xs:wrap-anywhere xs:text-right xs:whitespace-nowrap",
+        )}
+      >
         {showMoney(payment)}
       </td>
       <td className={clsx(CELL, "max-md:order-1")}>
@@ -32,7 +37,7 @@ function Row({ payment, onShowGrid, onEdit }: RowActions & { payment: Payment })
           {payment.grid?.code}
         </span>
       </td>
-      <td className={clsx(CELL, "col-span-2 whitespace-nowrap text-muted max-md:text-xs")}>
+      <td className={clsx(CELL, "col-span-2 text-muted max-md:text-xs md:whitespace-nowrap")}>
         {showTime(payment.createTime)}
       </td>
       <td className={clsx(CELL, "text-right whitespace-nowrap max-md:order-1")}>
@@ -41,16 +46,26 @@ function Row({ payment, onShowGrid, onEdit }: RowActions & { payment: Payment })
           label={`Show the grid of ${name}`}
           onClick={() => onShowGrid(payment)}
         />
-        <IconButton icon={Pencil} label={`Edit ${name}`} onClick={() => onEdit(payment)} />
-        <IconButton
-          icon={deletion.isPending ? LoaderCircle : Trash2}
-          label={`Delete ${name}`}
-          className={clsx(deletion.isPending && "*:animate-spin")}
-          // `detail` counts clicks. A double click's second would land on the row that moves up.
-          onClick={({ detail }) => {
-            if (detail <= 1 && !deletion.isPending) deletion.mutate(detail === 0);
-          }}
-        />
+        {payment.deleteTime ? (
+          <IconButton
+            icon={Undo2}
+            label={`Restore ${name}`}
+            busy={busy}
+            onClick={() => void restoration.post({ paymentId, name })}
+          />
+        ) : (
+          <>
+            <IconButton icon={Pencil} label={`Edit ${name}`} onClick={() => onEdit(payment)} />
+            <IconButton
+              icon={Trash2}
+              label={`Delete ${name}`}
+              busy={busy}
+              onClick={({ detail }) =>
+                void deletion.post({ paymentId, name, byKeyboard: detail === 0 })
+              }
+            />
+          </>
+        )}
       </td>
     </tr>
   );

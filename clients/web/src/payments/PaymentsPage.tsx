@@ -1,4 +1,4 @@
-import { Navigate } from "react-router";
+import { Navigate, useLocation } from "react-router";
 import { loginPath, useAccount } from "../api/account";
 import { LiveCode, LiveGridView, LiveStatus, PauseButton } from "../generator/liveParts";
 import { Card } from "../ui/Card";
@@ -8,7 +8,9 @@ import { PaymentForm } from "./PaymentForm";
 
 export default function PaymentsPage() {
   const { user } = useAccount();
-  if (user === null) return <Navigate to={loginPath("/payments")} replace />;
+  const { search } = useLocation();
+  const deleted = new URLSearchParams(search).get("view") === "deleted";
+  if (user === null) return <Navigate to={loginPath(`/payments${search}`)} replace />;
   return (
     <Page
       title="Payments"
@@ -17,7 +19,7 @@ export default function PaymentsPage() {
       <div className="grid gap-4 sm:gap-6 lg:grid-cols-[31.75rem_1fr]">
         <Card>
           <div className="grid gap-x-6 gap-y-3 sm:grid-cols-[auto_auto] sm:justify-between">
-            <div className="flex items-end justify-between gap-3 sm:flex-col sm:items-stretch">
+            <div className="flex flex-wrap items-end justify-between gap-3 sm:flex-col sm:items-stretch">
               <div>
                 <LiveStatus />
                 <LiveCode className="mt-4" />
@@ -33,7 +35,7 @@ export default function PaymentsPage() {
           <PaymentForm />
         </Card>
       </div>
-      <History />
+      <History key={String(deleted)} deleted={deleted} />
     </Page>
   );
 }

@@ -1,29 +1,34 @@
+import { outbox } from "../api/actions";
 import { paymentClient } from "../api/clients";
-import { messageOf } from "../api/errors";
-import type { Payment } from "../gen/gridworks/payments/v1/payments_pb.js";
 import { toast } from "../ui/toasts";
-import { patiently } from "./patiently";
 import { refreshPayments } from "./paymentList";
 
-async function restore({ id, name }: Payment): Promise<void> {
-  try {
-    await patiently(() => paymentClient.undeletePayment({ paymentId: id }));
-    toast(`Restored “${name}”.`);
-    await refreshPayments();
-  } catch (error) {
-    toast(`“${name}” is still deleted. ${messageOf(error)}`, { tone: "danger" });
-  }
+interface Target {
+  paymentId: string;
+  name: string;
 }
 
-/** Deletes without asking, and offers the way back. Resolves once the list shows the outcome. */
-export async function deleteWithUndo(payment: Payment, byKeyboard: boolean): Promise<void> {
-  try {
-    await patiently(() => paymentClient.deletePayment({ paymentId: payment.id }));
-    toast(`Deleted “${payment.name}”.`, {
-      action: { label: "Undo", run: () => void restore(payment), focus: byKeyboard },
+const lane = ({ paymentId }: Target) => paymentId;
+
+export const restoration = outbox.define("payment.restore", {
+  lane,
+  send: ({ paymentId }) => paymentClient.undeletePayment({ paymentId }),
+  onDone(_answer, { name }) {
+    toast(`Restored “${name}”.`);
+    void refreshPayments();
+  },
+  refusal: (reason, { name }) => `“${name}” is still deleted. ${reason}`,
+});
+
+/** Deletes without asking, and offers the way back. */
+export const deletion = outbox.define("payment.delete", {
+  lane: (target: Target & { byKeyboard: boolean }) => lane(target),
+  send: ({ paymentId }) => paymentClient.deletePayment({ paymentId }),
+  onDone(_answer, { byKeyboard, ...target }) {
+    toast(`Moved “${target.name}” to Deleted.`, {
+      action: { label: "Undo", run: () => void restoration.post(target), focus: byKeyboard },
     });
-    await refreshPayments();
-  } catch (error) {
-    toast(`“${payment.name}” was not deleted. ${messageOf(error)}`, { tone: "danger" });
-  }
-}
+    void refreshPayments();
+  },
+  refusal: (reason, { name }) => `“${name}” was not deleted. ${reason}`,
+});

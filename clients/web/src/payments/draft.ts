@@ -11,6 +11,8 @@ export interface Fields {
   currencyCode: string;
 }
 
+export const FIELD_NAMES = ["name", "amount", "currencyCode"] as const;
+
 export interface CheckedDraft {
   /** The amount as understood, even while the name is still wrong. */
   amount?: string;

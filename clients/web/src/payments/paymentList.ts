@@ -1,14 +1,21 @@
-import { Code } from "@connectrpc/connect";
-import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { keepPreviousData, useInfiniteQuery, type InfiniteData } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { recheckAccount } from "../api/account";
 import { paymentClient } from "../api/clients";
-import { queryClient } from "../api/queryClient";
+import { answerOf, queryClient } from "../api/queryClient";
 import { keepOpen } from "../api/retry";
+import type { Payment, Total } from "../gen/gridworks/payments/v1/payments_pb.js";
 import { isBackwards, toListRequest, type Filters } from "./filters";
 
 const PAGE_SIZE = 25;
 const LISTS = { queryKey: ["payments"] };
+
+/** An answer carries its question, so that it is never labelled with another. */
+interface ListPage {
+  filters: Filters;
+  payments: Payment[];
+  totals: Total[];
+  nextPageToken: string;
+}
 
 let refreshing = false;
 let outdated = false;
@@ -29,6 +36,19 @@ export async function refreshPayments(): Promise<void> {
   refreshing = false;
 }
 
+/** Shows a payment as the service has just returned it, without waiting for the list. */
+export function showChanged(changed: Payment): void {
+  const mend = (page: ListPage) => ({
+    ...page,
+    payments: page.payments.map((payment) => (payment.id === changed.id ? changed : payment)),
+  });
+  queryClient.setQueriesData<InfiniteData<ListPage>>(
+    LISTS,
+    (list) => list && { ...list, pages: list.pages.map(mend) },
+  );
+  void refreshPayments();
+}
+
 /** Refreshes the list on every change, wherever it was made. Returns why it cannot just now. */
 export function usePaymentChanges(): Error | undefined {
   const [interruption, setInterruption] = useState<Error>();
@@ -40,24 +60,20 @@ export function usePaymentChanges(): Error | undefined {
           setInterruption(undefined);
           void refreshPayments();
         },
-        onInterrupt: (error) => {
-          if (error.code === Code.Unauthenticated) recheckAccount();
-          else setInterruption(error);
-        },
+        onInterrupt: setInterruption,
       }),
     [],
   );
   return interruption;
 }
 
-export function usePaymentList(filters: Filters) {
+export function usePaymentList(filters: Filters, deletedOnly: boolean) {
   const list = useInfiniteQuery({
-    queryKey: [...LISTS.queryKey, filters],
-    queryFn: ({ pageParam, signal }) =>
-      paymentClient.listPayments(
-        { ...toListRequest(filters), pageSize: PAGE_SIZE, pageToken: pageParam },
-        { signal },
-      ),
+    queryKey: [...LISTS.queryKey, filters, deletedOnly],
+    async queryFn({ pageParam: pageToken, signal }): Promise<ListPage> {
+      const request = { ...toListRequest(filters), deletedOnly, pageSize: PAGE_SIZE, pageToken };
+      return { ...(await paymentClient.listPayments(request, { signal })), filters };
+    },
     initialPageParam: "",
     getNextPageParam: (page) => page.nextPageToken || undefined,
     placeholderData: keepPreviousData,
@@ -72,9 +88,12 @@ export function usePaymentList(filters: Filters) {
     if (owesRefresh) await refreshPayments();
   }
 
+  const pages = answerOf(list)?.pages;
   return {
-    payments: list.data?.pages.flatMap((page) => page.payments),
-    totals: list.data?.pages[0]?.totals ?? [],
+    payments: pages?.flatMap((page) => page.payments),
+    totals: pages?.[0]?.totals ?? [],
+    /** The filters that gave these payments and totals. */
+    filters: pages?.[0]?.filters ?? filters,
     /** The rows are still those of the filters before. */
     isOutdated: list.isPlaceholderData,
     delay: list.isError ? null : list.failureReason,

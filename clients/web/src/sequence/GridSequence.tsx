@@ -15,7 +15,7 @@ export interface SequenceState {
 const POSITIONS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const CENTER = 4;
 const SQUARE_COUNT = 8;
-const STEP_MS = 200;
+export const STEP_MS = 200;
 
 export const INITIAL_STATE: SequenceState = {
   selected: new Set(),
@@ -76,7 +76,7 @@ export function SequenceView({ state, onToggle, onReset }: SequenceViewProps) {
 
   return (
     <div className="flex flex-col items-center gap-6 py-6">
-      <div role="group" aria-label="Squares" className="grid grid-cols-3 gap-3">
+      <div role="group" aria-label="Squares" data-repeats className="grid grid-cols-3 gap-3">
         {POSITIONS.map((position) =>
           position === CENTER ? (
             <div key={position} className="invisible h-[30px] w-[30px]" />

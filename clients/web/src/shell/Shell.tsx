@@ -2,11 +2,13 @@ import clsx from "clsx";
 import { lazy, Suspense } from "react";
 import { Link, NavLink, Outlet, ScrollRestoration } from "react-router";
 import { AccountMenu } from "../account/AccountMenu";
-import { useReloadOnAccountChange } from "../account/useReloadOnAccountChange";
+import { useAccount } from "../api/account";
 import { useConfig } from "../api/config";
 import { useAdoption } from "../games/useAdoption";
-import { Toasts } from "../ui/toasts";
+import { Loading } from "../ui/Notice";
 import { BlockageNotice } from "./BlockageNotice";
+import { Dock, HeldChanges } from "./Dock";
+import { useAnchor } from "./useAnchor";
 
 const Devtools = lazy(() => import("./Devtools"));
 
@@ -17,18 +19,21 @@ const SECTIONS = [
   { path: "/battleship", label: "Battleship" },
 ];
 
-const COLUMN = "mx-auto w-full max-w-5xl px-3 sm:px-6";
+const COLUMN = "mx-auto w-full max-w-5xl px-2 xs:px-3 sm:px-6";
 
 function Navigation() {
   return (
-    <nav aria-label="Main" className="order-last flex w-full md:order-none md:w-auto md:flex-1">
+    <nav
+      aria-label="Main"
+      className="order-last flex w-full flex-wrap @min-[46rem]:order-none @min-[46rem]:w-auto @min-[46rem]:shrink-0 @min-[46rem]:grow"
+    >
       {SECTIONS.map(({ path, label }) => (
         <NavLink
           key={path}
           to={path}
           className={({ isActive }) =>
             clsx(
-              "-mb-px flex h-11 items-center justify-center border-b-2 text-sm font-medium -outline-offset-4 max-md:flex-1 md:h-15 md:px-4",
+              "-mb-px flex h-11 grow items-center justify-center border-b-2 px-1 text-sm font-medium -outline-offset-4 max-xs:basis-1/2 xs:@max-[22rem]:text-[0.8125rem] @min-[46rem]:h-15 @min-[46rem]:grow-0 @min-[46rem]:px-3",
               isActive ? "border-accent" : "border-transparent text-muted hover:text-ink",
             )
           }
@@ -40,24 +45,28 @@ function Navigation() {
   );
 }
 
-/** What surrounds every page. */
-export function Shell() {
+function Frame() {
   const config = useConfig();
-  useReloadOnAccountChange();
+  useAnchor();
   useAdoption();
   return (
     <div className="flex min-h-dvh flex-col">
-      <header className="border-b border-line bg-surface">
+      <header className="@container border-b border-line bg-surface">
         <a
           href="#main"
-          className="fixed -top-20 left-3 z-30 rounded-lg bg-accent px-4 py-2.5 text-sm font-medium text-on-accent focus:top-2"
+          className="fixed -top-40 left-3 z-30 rounded-lg bg-accent px-4 py-2.5 text-sm font-medium text-on-accent focus:top-2"
         >
           Skip to content
         </a>
-        <div className={clsx(COLUMN, "flex flex-wrap items-center justify-between gap-x-6")}>
+        <div
+          className={clsx(
+            COLUMN,
+            "flex flex-wrap items-center justify-between xs:gap-x-4 @min-[46rem]:flex-nowrap",
+          )}
+        >
           <Link
             to="/"
-            className="my-3 flex items-center gap-2.5 rounded-lg text-lg font-semibold tracking-tight"
+            className="my-3 flex shrink-0 items-center gap-2.5 rounded-lg text-lg font-semibold tracking-tight"
           >
             <img src="/favicon.svg" alt="" className="size-7" />
             Gridworks
@@ -68,13 +77,14 @@ export function Shell() {
       </header>
       <main id="main" tabIndex={-1} className={clsx(COLUMN, "flex-1 py-5 outline-none sm:py-8")}>
         <BlockageNotice />
+        <HeldChanges />
         <Outlet />
       </main>
       <footer className={clsx(COLUMN, "pb-5 text-xs text-muted")}>
         Gridworks {config?.version}
         {config?.development && " · development"}
       </footer>
-      <Toasts />
+      <Dock />
       <ScrollRestoration />
       {config?.development && (
         <Suspense>
@@ -82,5 +92,17 @@ export function Shell() {
         </Suspense>
       )}
     </div>
+  );
+}
+
+/** What surrounds every page. It shows none of it while it may be somebody else's. */
+export function Shell() {
+  const { inDoubt, failure } = useAccount();
+  if (!inDoubt) return <Frame />;
+  return (
+    <main className={clsx(COLUMN, "py-8")}>
+      <h1 className="mb-4 text-center font-semibold">Checking who is signed in</h1>
+      <Loading failure={failure} />
+    </main>
   );
 }

@@ -12,11 +12,11 @@ const VARIANTS = {
 type Variant = keyof typeof VARIANTS;
 
 const BASE =
-  "inline-flex shrink-0 items-center justify-center gap-2 rounded-lg text-sm font-medium whitespace-nowrap disabled:pointer-events-none disabled:opacity-50";
+  "inline-flex max-w-full shrink-0 items-center justify-center gap-2 rounded-lg text-center text-sm font-medium disabled:pointer-events-none disabled:opacity-50";
 
 /** Dresses a link as a button. */
 export function buttonClass(variant: Variant = "secondary"): string {
-  return clsx(BASE, "h-10 px-4", VARIANTS[variant]);
+  return clsx(BASE, "min-h-10 px-4 py-1 max-xs:px-2", VARIANTS[variant]);
 }
 
 interface ButtonProps extends ComponentProps<"button"> {
@@ -26,45 +26,46 @@ interface ButtonProps extends ComponentProps<"button"> {
   busy?: boolean;
 }
 
-export function Button({
-  variant,
+function Control({
+  look,
   icon: Icon,
   busy = false,
   className,
   children,
   onClick,
   ...rest
-}: ButtonProps) {
+}: Omit<ButtonProps, "variant"> & { look: string }) {
   return (
     <button
       type="button"
-      className={clsx(buttonClass(variant), className)}
+      className={clsx(look, className)}
       aria-disabled={busy || undefined}
       onClick={busy ? (event) => event.preventDefault() : onClick}
       {...rest}
     >
-      {busy ? <Spinner /> : Icon && <Icon aria-hidden className="size-4" />}
+      {busy ? <Spinner /> : Icon && <Icon aria-hidden className="size-4 shrink-0" />}
       {children}
     </button>
   );
 }
 
-interface IconButtonProps extends Omit<ComponentProps<"button">, "children"> {
+export function Button({ variant, ...rest }: ButtonProps) {
+  return <Control look={buttonClass(variant)} {...rest} />;
+}
+
+interface IconButtonProps extends Omit<ButtonProps, "children" | "variant"> {
   icon: LucideIcon;
   label: string;
 }
 
-export function IconButton({ icon: Icon, label, className, ...rest }: IconButtonProps) {
+export function IconButton({ label, ...rest }: IconButtonProps) {
   return (
-    <button
-      type="button"
+    <Control
       aria-label={label}
       title={label}
-      className={clsx(BASE, "size-9", VARIANTS.ghost, className)}
+      look={clsx(BASE, "size-9", VARIANTS.ghost)}
       {...rest}
-    >
-      <Icon aria-hidden className="size-4" />
-    </button>
+    />
   );
 }
 

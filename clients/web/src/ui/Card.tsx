@@ -15,8 +15,10 @@ export function Card({ title, aside, className, children }: CardProps) {
   return (
     <section
       aria-labelledby={title && titleId}
+      // Takes the focus from a control that goes away.
+      tabIndex={-1}
       className={clsx(
-        "min-w-0 rounded-2xl border border-line bg-surface p-4 shadow-card sm:p-6",
+        "min-w-0 rounded-2xl border border-line bg-surface p-4 shadow-card max-xs:p-2.5 sm:p-6",
         className,
       )}
     >

@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { useId, useLayoutEffect, useRef, type ReactNode } from "react";
+import { useId, useLayoutEffect, useRef, type MouseEvent, type ReactNode } from "react";
 import { Button, IconButton } from "./Button";
 
 interface DialogProps {
@@ -10,6 +10,12 @@ interface DialogProps {
   children: ReactNode;
 }
 
+function isOnBackdrop({ target, currentTarget, clientX, clientY }: MouseEvent): boolean {
+  const { left, right, top, bottom } = currentTarget.getBoundingClientRect();
+  const inside = clientX >= left && clientX <= right && clientY >= top && clientY <= bottom;
+  return target === currentTarget && !inside;
+}
+
 /**
  * A modal that is open for as long as it is rendered. Focus starts on the child marked
  * `data-autofocus`, if any, and returns to where it was.
@@ -17,6 +23,7 @@ interface DialogProps {
 export function Dialog({ title, onClose, holdsInput, children }: DialogProps) {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
+  const pressedOutside = useRef(false);
 
   // A layout effect closes the dialog while it is still in the document, which restores the focus.
   useLayoutEffect(() => {
@@ -30,11 +37,15 @@ export function Dialog({ title, onClose, holdsInput, children }: DialogProps) {
     <dialog
       ref={ref}
       aria-labelledby={titleId}
-      closedby={holdsInput ? "closerequest" : "any"}
+      // Not `closedby`, which would also close it at the second half of the click that opened it.
+      onPointerDown={(event) => (pressedOutside.current = isOnBackdrop(event))}
+      onClick={(event) => {
+        if (!holdsInput && pressedOutside.current && isOnBackdrop(event)) onClose();
+      }}
       onClose={(event) => {
         if (!event.currentTarget.open) onClose();
       }}
-      className="m-auto w-lg max-w-[calc(100%-1.5rem)] rounded-2xl border border-line bg-surface p-4 text-left whitespace-normal text-ink shadow-float backdrop:bg-black/50 sm:p-6"
+      className="m-auto w-lg max-w-[calc(100%-1.5rem)] rounded-2xl border border-line bg-surface p-4 text-left whitespace-normal text-ink shadow-float backdrop:bg-black/50 max-xs:p-2.5 sm:p-6"
     >
       <div className="mb-4 flex items-start justify-between gap-3">
         <h2 id={titleId} className="min-w-0 text-lg font-semibold wrap-anywhere">
@@ -64,7 +75,7 @@ export function ConfirmDialog({
   return (
     <Dialog title={title} onClose={onClose}>
       <div className="text-sm text-muted">{children}</div>
-      <div className="mt-6 flex justify-end gap-2">
+      <div className="mt-6 flex flex-wrap justify-end gap-2">
         <Button data-autofocus onClick={onClose}>
           Cancel
         </Button>

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { waitingFor } from "../api/errors";
+import { isIndefinite, messageOf, waitingFor } from "../api/errors";
 import { Spinner } from "./Button";
 import { TONES, type Tone } from "./tone";
 
@@ -50,5 +50,17 @@ export function WaitingNotice({ error, className, children }: WaitingNoticeProps
     <Notice tone="warning" busy title={`Waiting for ${waitingFor(error)}`} className={className}>
       {children ?? "This page carries on by itself as soon as it answers."}
     </Notice>
+  );
+}
+
+/** Stands in for something that has not loaded, and says why once there is a reason. */
+export function Loading({ failure }: { failure: Error | null | undefined }) {
+  if (isIndefinite(failure)) return <WaitingNotice error={failure} />;
+  if (failure) return <Notice tone="danger">{messageOf(failure)}</Notice>;
+  return (
+    <p className="flex items-center justify-center gap-2 py-16 text-sm text-muted">
+      <Spinner />
+      Loading…
+    </p>
   );
 }

@@ -12,9 +12,11 @@ export function remembered(area: "localStorage" | "sessionStorage", name: string
         return null;
       }
     },
-    write(text: string): void {
+    /** Null forgets it. */
+    write(text: string | null): void {
       try {
-        window[area].setItem(key, text);
+        if (text === null) window[area].removeItem(key);
+        else window[area].setItem(key, text);
       } catch {
         // Only a convenience is lost.
       }

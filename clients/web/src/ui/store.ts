@@ -16,6 +16,19 @@ export class Store<T extends object> {
     return () => this.#listeners.delete(listener);
   };
 
+  /** Resolves as soon as the state meets `condition`. */
+  until(condition: (state: T) => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      const check = () => {
+        if (!condition(this.#state)) return;
+        unsubscribe();
+        resolve();
+      };
+      const unsubscribe = this.subscribe(check);
+      check();
+    });
+  }
+
   update(change: Partial<T>): void {
     this.#state = { ...this.#state, ...change };
     for (const listener of this.#listeners) listener();

@@ -1,4 +1,4 @@
-import { CircleAlert, CircleCheck, Clock, X } from "lucide-react";
+import { CircleAlert, CircleCheck, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Button, IconButton } from "./Button";
 import { Store, useStore } from "./store";
@@ -10,7 +10,6 @@ const SHOW_LONG_MS = 20_000;
 
 const ICONS = {
   success: <CircleCheck aria-hidden className="size-4 shrink-0 text-success" />,
-  warning: <Clock aria-hidden className="size-4 shrink-0 text-warning" />,
   danger: <CircleAlert aria-hidden className="size-4 shrink-0 text-danger" />,
 };
 
@@ -30,8 +29,13 @@ let lastId = 0;
 
 /** Shows a passing message in a corner of the window. */
 export function toast(text: string, options: ToastOptions = {}): void {
-  const toasts = [...store.get().toasts, { id: ++lastId, text, ...options }];
-  store.update({ toasts: toasts.slice(-MAX_TOASTS) });
+  // A burst of clicks that all fail for one reason is told so once.
+  const toasts = store.get().toasts.filter((shown) => shown.action ?? shown.text !== text);
+  if (toasts.length >= MAX_TOASTS) {
+    const oldestGoodNews = toasts.findIndex(({ tone }) => tone !== "danger");
+    toasts.splice(Math.max(oldestGoodNews, 0), 1);
+  }
+  store.update({ toasts: [...toasts, { id: ++lastId, text, ...options }] });
 }
 
 function dismiss(id: number): void {
@@ -55,10 +59,10 @@ function ToastView({ id, text, tone = "success", action }: Toast) {
       onPointerLeave={() => setHovered(false)}
       onFocus={() => setFocused(true)}
       onBlur={() => setFocused(false)}
-      className="pointer-events-auto flex items-center gap-2.5 rounded-xl border border-line bg-surface p-2 pl-4 text-sm shadow-float"
+      className="pointer-events-auto flex items-center justify-end gap-x-2.5 rounded-xl border border-line bg-surface p-2 pl-4 text-sm shadow-float max-xs:flex-wrap"
     >
       {ICONS[tone]}
-      <p className="line-clamp-4 flex-1 wrap-anywhere">{text}</p>
+      <p className="line-clamp-4 flex-1 wrap-anywhere max-xs:basis-3/4">{text}</p>
       {action && (
         <Button
           autoFocus={action.focus}
@@ -78,11 +82,7 @@ function ToastView({ id, text, tone = "success", action }: Toast) {
 export function Toasts() {
   const { toasts } = useStore(store);
   return (
-    <section
-      aria-label="Notifications"
-      aria-live="polite"
-      className="pointer-events-none fixed inset-x-3 bottom-3 z-20 mx-auto flex max-w-md flex-col gap-2"
-    >
+    <section aria-label="Notifications" aria-live="polite" className="flex flex-col gap-2">
       {toasts.map((shown) => (
         <ToastView key={shown.id} {...shown} />
       ))}

@@ -2,9 +2,10 @@ import { create } from "@bufbuild/protobuf";
 import { act, fireEvent, render, screen } from "@testing-library/react";
 import { beforeEach, expect, test, vi } from "vitest";
 import { MarkerBoard } from "../../../../clients/web/src/battleship/MarkerBoard";
-import { MoveQueue } from "../../../../clients/web/src/games/MoveQueue";
+import type { MoveQueue } from "../../../../clients/web/src/games/MoveQueue";
 import { GameSchema } from "../../../../clients/web/src/gen/gridworks/game/v1/game_pb.js";
 import { useStore } from "../../../../clients/web/src/ui/store";
+import { openQueue } from "../games/openQueue";
 
 // Each render of a Cell renders its PegIcon once, which counts the real, memoized Cell's renders.
 const cellRenders = vi.hoisted(() => [] as string[]);
@@ -26,7 +27,7 @@ let answer: (reply: object) => void;
 
 function Page() {
   const { game, pending } = useStore(queue.store);
-  return <MarkerBoard game={game!} pending={pending.map(({ move }) => move)} play={queue.play} />;
+  return <MarkerBoard game={game!} pending={pending} play={queue.play} />;
 }
 
 function press(name: string) {
@@ -39,11 +40,7 @@ const destroyer = () => screen.getByText("Destroyer").parentElement!.textContent
 
 beforeEach(() => {
   sessionStorage.clear();
-  queue = new MoveQueue({
-    gameId: "board",
-    send: () => new Promise((resolve) => (answer = resolve)),
-    onRefusal: expect.unreachable,
-  });
+  queue = openQueue(() => new Promise((resolve) => (answer = resolve)), expect.unreachable);
   queue.observe(board(2, ".R........"));
   cellRenders.length = 0;
   render(<Page />);
@@ -59,7 +56,7 @@ test("a click renders one cell, though it moves the focus and sinks a ship", () 
 test("the service's confirmation of a click renders no cell", async () => {
   press("A3");
   cellRenders.length = 0;
-  act(() => queue.observe(board(3, ".RR.......")));
+  await act(async () => queue.observe(board(3, ".RR.......")));
   await act(async () => answer({ game: board(3, ".RR.......") }));
   expect(queue.store.get().pending).toEqual([]);
   expect(cellRenders).toEqual([]);

@@ -10,7 +10,7 @@ import {
   randomFleet,
   rotated,
 } from "../../../../clients/web/src/battleship/fleet";
-import { seededRandom } from "../games/seededRandom";
+import { seededRandom } from "../../../support/seeded-random.ts";
 
 const carrier = (start: string, vertical = false) => ({
   name: "Carrier",

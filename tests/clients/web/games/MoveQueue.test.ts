@@ -1,9 +1,9 @@
 import { create } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { MAX_PENDING_MOVES, MoveQueue } from "../../../../clients/web/src/games/MoveQueue";
 import { GameSchema } from "../../../../clients/web/src/gen/gridworks/game/v1/game_pb.js";
-import { seededRandom } from "./seededRandom";
+import { seededRandom } from "../../../support/seeded-random.ts";
+import { openQueue } from "./openQueue";
 
 const delay = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 const toggle = (square: number) => ({ case: "toggle", value: { square } }) as const;
@@ -30,10 +30,10 @@ class Recorder {
 
 function open(send) {
   const refusals: string[] = [];
-  const queue = new MoveQueue({ gameId: "game", send, onRefusal: (why) => refusals.push(why) });
+  const queue = openQueue(send, (why) => refusals.push(why));
   const shown = (): number[] | undefined => {
     const { game, pending } = queue.store.get();
-    return game && [...game.state.value.order, ...pending.map(({ move }) => move.value.square)];
+    return game && [...game.state.value.order, ...pending.map((move) => move.value.square)];
   };
   return { queue, refusals, shown };
 }
@@ -104,7 +104,7 @@ test("no interleaving loses, reorders, doubles or flickers a click", async () =>
   }
 });
 
-test("refused moves roll back, say why once, and do not hold up the next", async () => {
+test("refused moves roll back, say why, and do not hold up the next", async () => {
   const service = new Recorder();
   const { queue, refusals, shown } = open(async (request) => {
     await delay(100);
@@ -113,35 +113,34 @@ test("refused moves roll back, say why once, and do not hold up the next", async
     return service.play(request);
   });
   queue.observe(service.game);
-  [1, 5, 5, 2].map(toggle).forEach(queue.play);
-  expect(shown()).toEqual([1, 5, 5, 2]);
+  [1, 5, 2].map(toggle).forEach(queue.play);
+  expect(shown()).toEqual([1, 5, 2]);
   await vi.runAllTimersAsync();
   expect(shown()).toEqual([1, 2]);
   expect(refusals).toEqual(["No square 5."]);
 });
 
-test("a move waits out an outage, and says what it is waiting for", async () => {
+test("a toggle waits for the service's reversal to end", async () => {
   const service = new Recorder();
-  let away = true;
-  const { queue, shown } = open(async (request) => {
-    if (away) throw new ConnectError("The database is away.", Code.Unavailable);
+  let reversing = true;
+  const { queue, refusals, shown } = open(async (request) => {
+    if (reversing) throw new ConnectError("the sequence is reversing", Code.FailedPrecondition);
     return service.play(request);
   });
   queue.observe(service.game);
   queue.play(toggle(1));
-  await vi.advanceTimersByTimeAsync(600_000);
+  await vi.advanceTimersByTimeAsync(1600);
   expect(shown()).toEqual([1]);
-  expect(queue.store.get().failure?.message).toContain("database");
-  away = false;
+  reversing = false;
   await vi.runAllTimersAsync();
-  expect(service.moves).toEqual([1]);
-  expect(queue.store.get().failure).toBeUndefined();
+  expect([service.moves, refusals]).toEqual([[1], []]);
 });
 
 test("a reload resends what had no answer, and never shows it twice", async () => {
   const service = new Recorder();
   const before = open((request) => new Promise(() => service.play(request)));
   [1, 2, 3].map(toggle).forEach(before.queue.play);
+  await vi.advanceTimersByTimeAsync(0);
   expect(service.moves).toEqual([1]);
 
   const { queue, shown } = open((request) => delay(100).then(() => service.play(request)));
@@ -153,6 +152,17 @@ test("a reload resends what had no answer, and never shows it twice", async () =
   expect([...frames]).toEqual(["1,2,3"]);
 });
 
+test("moves in a journal of their game's own are sent, once", async () => {
+  const saved = [{ gameId: "game", requestId: "a", toggle: { square: 7 } }];
+  sessionStorage.setItem("gridworks.moves.game", JSON.stringify(saved));
+  const send = vi.fn(async () => ({}));
+  for (let load = 0; load < 2; load++) {
+    open(send);
+    await vi.runAllTimersAsync();
+  }
+  expect(send.mock.calls).toMatchObject([[{ requestId: "a", move: toggle(7) }]]);
+});
+
 test("a damaged record of moves is ignored", () => {
   sessionStorage.setItem("gridworks.moves.game", '[{"toggle":');
   expect(open(expect.unreachable).queue.store.get().pending).toEqual([]);
@@ -162,11 +172,4 @@ test("a late step of a reversal does not turn a square back on", () => {
   const { queue } = open(expect.unreachable);
   for (const selected of [[1, 2, 3], [1], [1, 2]]) queue.observe(sequence(9, { selected }));
   expect(queue.store.get().game?.state.value.selected).toEqual([1]);
-});
-
-test("a move past the limit is refused at once", () => {
-  const { queue, refusals } = open(() => new Promise(() => {}));
-  for (let count = 0; count <= MAX_PENDING_MOVES; count++) queue.play(toggle(1));
-  expect(queue.store.get().pending).toHaveLength(MAX_PENDING_MOVES);
-  expect(refusals).toEqual([expect.stringContaining("500 moves are waiting")]);
 });

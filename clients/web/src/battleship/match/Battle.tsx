@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { gameClient } from "../../api/clients";
+import { answerOf } from "../../api/queryClient";
 import { Match_Phase, Seat } from "../../gen/gridworks/game/v1/battleship_pb.js";
 import { cellName } from "../cells";
 import { Switch } from "../Switch";
@@ -26,14 +27,14 @@ function EnemyWaters({ gameId, match, pending, play }: MatchProps) {
 
   const [hinting, setHinting] = useState(false);
   const hintable = playing && isAgainstComputer(match);
-  const { data: hint } = useQuery({
+  const hint = useQuery({
     queryKey: ["games", "hint", gameId, side?.shots.length],
     queryFn: ({ signal }) => gameClient.getHint({ gameId }, { signal }),
     enabled: hintable && hinting,
     staleTime: Infinity,
     placeholderData: keepPreviousData,
   });
-  const chances = hintable && hinting ? hint?.probabilities : undefined;
+  const chances = hintable && hinting ? answerOf(hint)?.probabilities : undefined;
 
   // An objection is shown until the next shot by either player.
   const shotCount = (match.first?.shots.length ?? 0) + (match.second?.shots.length ?? 0);

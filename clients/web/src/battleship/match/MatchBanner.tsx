@@ -1,33 +1,23 @@
+import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Flag, LogIn, RotateCcw } from "lucide-react";
 import { useState } from "react";
-import { Link, useNavigate } from "react-router";
+import { Link } from "react-router";
+import { useWaiting } from "../../api/actions";
 import { gameClient } from "../../api/clients";
-import { queueOf } from "../../games/useGame";
-import { useGameAction } from "../../games/useGameAction";
-import { Outage } from "../../games/waiting";
 import { Match_Phase } from "../../gen/gridworks/game/v1/battleship_pb.js";
 import { Button, buttonClass } from "../../ui/Button";
 import { ConfirmDialog } from "../../ui/Dialog";
 import { TONES } from "../../ui/tone";
-import { isPlayer, newsOf, standingOf, type MatchProps } from "./matchView";
+import { joining, rematching, useMatchStarter } from "./matchActions";
+import { friendHasLeft, isPlayer, newsOf, standingOf, type MatchProps } from "./matchView";
 
 function Join({ gameId }: MatchProps) {
-  const joining = useGameAction(async () => {
-    queueOf(gameId).observe((await gameClient.joinGame({ gameId })).game);
-  });
+  const busy = useWaiting(joining).some(({ payload }) => payload === gameId);
   return (
-    <>
-      <Button
-        variant="primary"
-        icon={LogIn}
-        busy={joining.isPending}
-        onClick={() => joining.mutate()}
-      >
-        Join
-      </Button>
-      <Outage failure={joining.failureReason} />
-    </>
+    <Button variant="primary" icon={LogIn} busy={busy} onClick={() => void joining.post(gameId)}>
+      Join
+    </Button>
   );
 }
 
@@ -53,41 +43,49 @@ function Resign({ pending, play }: MatchProps) {
   );
 }
 
-function Rematch({ gameId, match }: MatchProps) {
-  const navigate = useNavigate();
-  const rematch = useGameAction(() => gameClient.rematchGame({ gameId }));
+function MainLink({ to, children }: { to: string; children: string }) {
   return (
-    <>
-      <Button
-        variant="primary"
-        icon={RotateCcw}
-        busy={rematch.isPending}
-        onClick={() =>
-          rematch.mutate(undefined, {
-            onSuccess: ({ game }) => game && void navigate(`/battleship/${game.id}`),
-          })
-        }
-      >
-        {match.rematchGameId ? "Go to the rematch" : "Rematch"}
-      </Button>
-      <Outage failure={rematch.failureReason} />
-    </>
+    <Link to={to} className={buttonClass("primary")}>
+      {children}
+    </Link>
+  );
+}
+
+/** What follows a match that is over. A rematch that was made may have been deleted since. */
+function AfterMatch({ gameId, match }: MatchProps) {
+  const { starting, start } = useMatchStarter(rematching);
+  const { rematchGameId } = match;
+  const { data, isLoading, isError } = useQuery({
+    queryKey: ["games", "rematch", rematchGameId],
+    queryFn: ({ signal }) => gameClient.getGame({ gameId: rematchGameId }, { signal }),
+    enabled: rematchGameId !== "",
+    gcTime: 0,
+  });
+  const next = !isError && data?.game?.state.case === "match" ? data.game.state.value : undefined;
+  const address = `/battleship/${rematchGameId}`;
+
+  if (!isPlayer(match)) return next && <MainLink to={address}>Watch the rematch</MainLink>;
+  if (next && isPlayer(next)) return <MainLink to={address}>Go to the rematch</MainLink>;
+  if (friendHasLeft(match) || !match.second?.seated) {
+    return <MainLink to="/battleship#play">New match</MainLink>;
+  }
+  return (
+    <Button
+      variant="primary"
+      icon={RotateCcw}
+      busy={isLoading || starting !== undefined}
+      onClick={() => start(gameId)}
+    >
+      Rematch
+    </Button>
   );
 }
 
 function NextStep(props: MatchProps) {
   const { match } = props;
   if (match.joinable) return <Join {...props} />;
-  if (isPlayer(match)) {
-    if (!match.second?.seated) return null;
-    return match.phase === Match_Phase.OVER ? <Rematch {...props} /> : <Resign {...props} />;
-  }
-  if (!match.rematchGameId) return null;
-  return (
-    <Link to={`/battleship/${match.rematchGameId}`} className={buttonClass("primary")}>
-      Watch the rematch
-    </Link>
-  );
+  if (match.phase === Match_Phase.OVER) return <AfterMatch {...props} />;
+  return isPlayer(match) && match.second?.seated ? <Resign {...props} /> : null;
 }
 
 /** Whose turn it is and what just happened. It keeps room for both shots, so boards stay put. */

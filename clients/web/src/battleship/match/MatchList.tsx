@@ -1,15 +1,13 @@
-import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { Link } from "react-router";
-import { Loading } from "../../games/waiting";
+import { showGameTime } from "../../games/OtherGames";
 import type { Game } from "../../gen/gridworks/game/v1/game_pb.js";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { Card } from "../../ui/Card";
+import { Loading } from "../../ui/Notice";
 import { DeleteMatch } from "./DeleteMatch";
 import { otherSeat, sideOf, standingOf, titleOf } from "./matchView";
 import type { Matches } from "./useMatches";
-
-const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function MatchItem({ game: { id, state, createTime } }: { game: Game }) {
   if (state.case !== "match") return null;
@@ -25,7 +23,7 @@ function MatchItem({ game: { id, state, createTime } }: { game: Game }) {
         <span className="max-sm:w-full">
           <span className="block text-sm font-medium">{titleOf(match)}</span>
           <span className="block text-xs text-muted">
-            {createTime && TIME.format(timestampDate(createTime))}
+            {showGameTime(createTime)}
             {shots > 0 && ` · ${shots} ${shots === 1 ? "shot" : "shots"}`}
           </span>
         </span>

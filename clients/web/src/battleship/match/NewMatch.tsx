@@ -1,12 +1,9 @@
 import { Anchor, Radar, Sailboat, Users } from "lucide-react";
-import { useNavigate } from "react-router";
-import { gameClient } from "../../api/clients";
 import { newRequestId } from "../../api/retry";
-import { useGameAction } from "../../games/useGameAction";
-import { Outage } from "../../games/waiting";
 import { Opponent } from "../../gen/gridworks/game/v1/battleship_pb.js";
 import { Spinner } from "../../ui/Button";
 import { Card } from "../../ui/Card";
+import { matchCreation, useMatchStarter } from "./matchActions";
 
 const CHOICES = [
   {
@@ -26,20 +23,7 @@ const CHOICES = [
 ];
 
 export function NewMatch() {
-  const navigate = useNavigate();
-  const creation = useGameAction(
-    ({ requestId, opponent }: { requestId: string; opponent: Opponent }) =>
-      gameClient.createGame({ requestId, kind: { case: "match", value: { opponent } } }),
-  );
-
-  function start(opponent: Opponent) {
-    if (creation.isPending) return;
-    creation.mutate(
-      { requestId: newRequestId(), opponent },
-      { onSuccess: ({ game }) => game && void navigate(`/battleship/${game.id}`) },
-    );
-  }
-
+  const { starting, start } = useMatchStarter(matchCreation);
   return (
     <Card title="Play a match">
       <div className="grid gap-2 sm:max-lg:grid-cols-2">
@@ -48,10 +32,10 @@ export function NewMatch() {
             key={opponent}
             type="button"
             className="flex items-center gap-3 rounded-xl border border-line p-2.5 text-left transition hover:border-accent hover:bg-sunken"
-            onClick={() => start(opponent)}
+            onClick={() => start({ requestId: newRequestId(), opponent })}
           >
             <span className="grid size-10 shrink-0 place-items-center rounded-lg bg-accent-soft text-accent">
-              {creation.isPending && creation.variables.opponent === opponent ? (
+              {starting?.opponent === opponent ? (
                 <Spinner />
               ) : (
                 <Icon aria-hidden className="size-5" />
@@ -64,7 +48,6 @@ export function NewMatch() {
           </button>
         ))}
       </div>
-      <Outage failure={creation.failureReason} />
     </Card>
   );
 }

@@ -5,27 +5,49 @@ import { Card } from "../../ui/Card";
 import { CopyField } from "../../ui/CopyField";
 import { Board } from "../Board";
 import { BoardLayout } from "../BoardLayout";
-import { fleetFromMessages, fleetToMessages } from "../fleet";
+import { fleetFromMessages, fleetToMessages, randomFleet, type Fleet } from "../fleet";
 import { FleetEditor } from "../FleetEditor";
 import { NO_PEGS } from "../pegs";
+import { useFleetDraft } from "../useFleetDraft";
 import { sideOf, type MatchProps } from "./matchView";
 
-function OwnFleet({ gameId, match, pending, play }: MatchProps) {
-  const [changing, setChanging] = useState(false);
-  const sent = pending.findLast((move) => move.case === "placeFleet")?.value;
-  const fleet = fleetFromMessages((sent ?? sideOf(match, match.yourSeat))?.ships ?? []);
+/** The player's fleet once `pending` has been played. It is empty until it is placed. */
+function predictFleet({ match, pending }: MatchProps): Fleet {
+  const last = pending.findLast(
+    (move) => move.case === "placeFleet" || move.case === "withdrawFleet",
+  );
+  if (last?.case === "withdrawFleet") return [];
+  return fleetFromMessages((last?.value ?? sideOf(match, match.yourSeat))?.ships ?? []);
+}
 
-  if (changing || fleet.length === 0) {
+function OwnFleet(props: MatchProps) {
+  const { gameId, play } = props;
+  const fleet = predictFleet(props);
+  const [draft, setDraft] = useFleetDraft(gameId);
+  const [suggestion] = useState(() => randomFleet());
+  const [withdrawn, setWithdrawn] = useState<Fleet>();
+
+  function place(placed: Fleet) {
+    play({ case: "placeFleet", value: { ships: fleetToMessages(placed) } });
+    setDraft([]);
+  }
+
+  /** The fleet is taken back first, or the friend's Ready would begin the match with the old one. */
+  function change() {
+    play({ case: "withdrawFleet", value: {} });
+    setWithdrawn(fleet);
+    setDraft(fleet);
+  }
+
+  if (fleet.length === 0) {
+    const shown = draft.length > 0 ? draft : suggestion;
     return (
       <FleetEditor
-        gameId={gameId}
-        initial={fleet}
+        fleet={shown}
+        onChange={setDraft}
         confirmLabel="Ready"
-        onConfirm={(placed) => {
-          play({ case: "placeFleet", value: { ships: fleetToMessages(placed) } });
-          setChanging(false);
-        }}
-        onCancel={changing ? () => setChanging(false) : undefined}
+        onConfirm={() => place(shown)}
+        onCancel={withdrawn && (() => place(withdrawn))}
       />
     );
   }
@@ -34,7 +56,7 @@ function OwnFleet({ gameId, match, pending, play }: MatchProps) {
       <p className="text-sm text-muted">
         Your fleet is ready. You can leave and come back: the match is kept under My matches.
       </p>
-      <Button icon={Move} className="self-start" onClick={() => setChanging(true)}>
+      <Button icon={Move} className="self-start" onClick={change}>
         Change fleet
       </Button>
     </BoardLayout>

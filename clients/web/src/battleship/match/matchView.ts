@@ -33,6 +33,10 @@ export function sideOf(match: Match, seat: Seat): Side | undefined {
   return seat === Seat.FIRST ? match.first : match.second;
 }
 
+export function friendHasLeft(match: Match): boolean {
+  return isPlayer(match) && sideOf(match, otherSeat(match.yourSeat))?.left === true;
+}
+
 export function titleOf(match: Match): string {
   return isPlayer(match) ? `Match against ${OPPONENT_NAMES[match.opponent]}` : "Battleship match";
 }
@@ -111,7 +115,7 @@ function endingOf(match: Match): string {
 /** What has just happened, or what the match is waiting for. */
 export function newsOf(match: Match): string {
   if (match.phase === Match_Phase.OVER) {
-    return endingOf(match) + (match.rematchGameId && " There is a rematch.");
+    return endingOf(match) + (friendHasLeft(match) ? " Your friend has left." : "");
   }
   if (match.phase === Match_Phase.PLAYING) {
     // Turns alternate, so whoever fires next also fired the older of the last two shots.

@@ -1,9 +1,8 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { gameClient } from "../../api/clients";
+import { LISTS_KEY } from "../../games/gameActions";
 import { useAdoption } from "../../games/useAdoption";
 import { GameKind } from "../../gen/gridworks/game/v1/game_pb.js";
-
-export const MATCHES_KEY = ["games", "matches"];
 
 const PAGE_SIZE = 20;
 /** The service has no stream for lists. A hidden tab does not ask. */
@@ -15,7 +14,7 @@ export type Matches = ReturnType<typeof useMatches>;
 export function useMatches() {
   const adoption = useAdoption();
   const list = useInfiniteQuery({
-    queryKey: MATCHES_KEY,
+    queryKey: [...LISTS_KEY, "match"],
     queryFn: ({ pageParam: pageToken, signal }) =>
       gameClient.listGames({ kind: GameKind.MATCH, pageSize: PAGE_SIZE, pageToken }, { signal }),
     initialPageParam: "",

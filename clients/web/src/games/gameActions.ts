@@ -1,0 +1,31 @@
+import { Code } from "@connectrpc/connect";
+import { outbox } from "../api/actions";
+import { hasCode } from "../api/errors";
+import { queryClient } from "../api/queryClient";
+import { moveQueues } from "./MoveQueue";
+import { adoptedGames } from "./useAdoption";
+
+/** Every list of games is kept under this key. */
+export const LISTS_KEY = ["games", "list"];
+
+export function refreshGameLists(): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: LISTS_KEY, refetchType: "all" });
+}
+
+export const queueOf = moveQueues(outbox, async (request) =>
+  (await adoptedGames()).playMove(request),
+);
+
+export const gameDeletion = outbox.define("game.delete", {
+  lane: (gameId: string) => gameId,
+  async send(gameId) {
+    try {
+      await (await adoptedGames()).deleteGame({ gameId });
+    } catch (error) {
+      // Another tab did it first, or an earlier try whose answer was lost.
+      if (!hasCode(error, Code.NotFound)) throw error;
+    }
+  },
+  onDone: () => void refreshGameLists(),
+  refusal: (reason) => `The game was not deleted. ${reason}`,
+});

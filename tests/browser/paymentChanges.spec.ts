@@ -1,0 +1,133 @@
+import type { Page } from "@playwright/test";
+import { paymentsClient } from "../support/grpc.ts";
+import type { Stack } from "../support/stack.ts";
+import { expect, expectAccessible, OUTAGE_NOISE, test, toasts, tokenOf } from "./fixtures.ts";
+import { editAmount, names, seed, signInAfresh, totals } from "./paymentsPage.ts";
+import { SlowLink } from "./SlowLink.ts";
+
+/** A page with one payment, the page's link, and a way to change the payment from elsewhere. */
+async function openRent(page: Page, stack: Stack) {
+  const link = await SlowLink.attach(page);
+  await signInAfresh(page);
+  await seed(page, stack, [{ name: "Rent", amount: "1234.50" }]);
+  await expect(names(page)).toHaveText(["Rent"]);
+  const client = paymentsClient(stack.payments, await tokenOf(page));
+  const paymentId = (await client.listPayments({})).payments[0].id;
+  return { link, elsewhere: (change: object) => client.updatePayment({ paymentId, ...change }) };
+}
+
+test("a correction whose answer is lost is shown as waiting, and can then be taken back", async ({
+  page,
+  stack,
+}) => {
+  const { link } = await openRent(page, stack);
+  const lost = link.loseAnswer(/UpdatePayment/);
+  const dialog = await editAmount(page, "Rent", "9999");
+  await page.keyboard.press("Enter");
+  await lost;
+  await expect(dialog).toContainText("Waiting for the server");
+  await expect(dialog.getByRole("button", { name: "Cancel" })).toBeHidden();
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Edit Rent" }).click();
+  await expect(dialog.getByLabel("Amount")).toHaveValue("9999.00");
+  await expect(dialog.getByLabel("Amount")).not.toBeEditable();
+
+  link.release();
+  await expect(totals(page)).toHaveText(["USD 9,999.00"]);
+  await expect(dialog).toBeHidden();
+  await editAmount(page, "Rent", "1234.50");
+  await page.keyboard.press("Enter");
+  await expect(totals(page)).toHaveText(["USD 1,234.50"]);
+});
+
+test("a waiting correction does not undo a later one, and says so though its dialog is gone", async ({
+  page,
+  stack,
+}) => {
+  const { link, elsewhere } = await openRent(page, stack);
+  link.cut();
+  await editAmount(page, "Rent", "9999");
+  for (const key of ["Enter", "Escape"]) await page.keyboard.press(key);
+  await elsewhere({ amount: "5" });
+  link.release();
+  await expect(toasts(page)).toContainText("“Rent” was not corrected. It was changed elsewhere");
+  await expect(totals(page)).toHaveText(["USD 5.00"]);
+});
+
+test("a new amount leaves a currency that was changed elsewhere", async ({ page, stack }) => {
+  const { link, elsewhere } = await openRent(page, stack);
+  link.hold();
+  await editAmount(page, "Rent", "20");
+  await elsewhere({ currencyCode: "EUR" });
+  await page.keyboard.press("Enter");
+  link.release();
+  await expect(totals(page)).toHaveText(["EUR 20.00"]);
+});
+
+test("a waiting delete outlasts a reload, and no toast covers the outage", async ({
+  page,
+  stack,
+}) => {
+  const { link } = await openRent(page, stack);
+  await editAmount(page, "Rent", "20");
+  await page.keyboard.press("Enter");
+  const toast = toasts(page).getByText("Payment corrected.");
+  // A toast stays while the pointer is on it.
+  await toast.hover();
+  link.cut();
+  await page.getByRole("button", { name: "Delete Rent" }).press("Enter");
+  const notice = page.getByRole("status").filter({ hasText: "1 change is kept in this tab" });
+  await expect(notice).toBeVisible();
+  const [above, below] = [await toasts(page).boundingBox(), await notice.boundingBox()];
+  expect(above!.height).toBeGreaterThan(0);
+  expect(above!.y + above!.height).toBeLessThanOrEqual(below!.y);
+
+  await page.reload();
+  await expect(notice).toBeVisible();
+  link.release();
+  await expect(toasts(page)).toContainText("Moved “Rent” to Deleted.");
+  await expect(page.getByText("No payments yet.")).toBeVisible();
+});
+
+test("every deleted payment can be restored from a view of their own", async ({ page, stack }) => {
+  await signInAfresh(page);
+  await seed(
+    page,
+    stack,
+    [..."abcdef"].map((name) => ({ name })),
+  );
+  for (const name of "abcde") {
+    await page.getByRole("button", { name: `Delete ${name}` }).press("Enter");
+  }
+  await expect(names(page)).toHaveText(["f"]);
+  await page.getByRole("link", { name: "Deleted" }).click();
+  await page.reload();
+  await expect(names(page)).toHaveText([..."edcba"]);
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "Restore a" }).press("Enter");
+  await expect(names(page)).toHaveText([..."edcb"]);
+  await expect(page.getByRole("region", { name: "Deleted payments" })).toBeFocused();
+  await page.getByRole("link", { name: "History" }).click();
+  await expect(names(page)).toHaveText(["f", "a"]);
+});
+
+test("a search that has no answer shows no total", async ({ page, stack, allowConsoleErrors }) => {
+  allowConsoleErrors(OUTAGE_NOISE);
+  const { link } = await openRent(page, stack);
+  link.hold();
+  await page.getByLabel("Search").fill("lunch");
+  await expect(page.locator("[aria-busy=true]")).toContainText(/TotalUSD\s1,234\.50/);
+
+  await stack.postgres.stop();
+  try {
+    link.release();
+    await expect(totals(page)).toHaveCount(0);
+    await expect(page.getByText("Waiting for the database")).toBeVisible();
+    await expect(names(page)).toHaveCount(0);
+  } finally {
+    await stack.postgres.start();
+    await stack.databaseReady();
+  }
+  await expect(page.getByText("No payment matches.")).toBeVisible();
+});
