@@ -8,10 +8,12 @@ import { queryClient } from "./api/queryClient";
 import { liveGrid } from "./generator/liveGrid";
 import { router } from "./shell/router";
 import { keepFocus } from "./ui/keepFocus";
+import { ignoreSecondClicks } from "./ui/secondClicks";
 import "./ui/theme.css";
 
 startOutbox();
 watchAccount();
+ignoreSecondClicks();
 keepFocus();
 // Started outside the router, so that grids keep coming whichever page is open.
 liveGrid.start();

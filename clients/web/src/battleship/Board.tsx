@@ -79,6 +79,7 @@ export function Board(props: BoardProps) {
         role="grid"
         aria-label={label}
         aria-readonly={!onPress}
+        data-repeats
         inert={Boolean(overlay)}
         className="relative"
         onKeyDown={moveFocus}

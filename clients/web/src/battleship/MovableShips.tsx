@@ -62,6 +62,7 @@ export function MovableShips({ fleet, selected, onPlace }: MovableShipsProps) {
       ref={water}
       role="group"
       aria-label="Ships to place"
+      data-repeats
       className="size-full"
       onClick={(event) => {
         if (selected && event.target === event.currentTarget) {

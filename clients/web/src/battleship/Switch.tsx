@@ -12,6 +12,7 @@ export function Switch({ label, on, onChange }: SwitchProps) {
       type="button"
       role="switch"
       aria-checked={on}
+      data-repeats
       className="flex h-6 items-center gap-2 rounded-full text-sm font-medium"
       onClick={() => onChange(!on)}
     >
