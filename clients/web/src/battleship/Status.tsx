@@ -24,9 +24,9 @@ export function Status({ label, fleet, pegs, className }: StatusProps) {
       </p>
       <ul aria-label={label} className="flex flex-col gap-1.5">
         {ships.map(({ name, length, sunk }) => (
-          <li key={name} className="flex items-center gap-3">
+          <li key={name} className="flex items-center xs:gap-3">
             <span className={clsx("w-20", sunk && "text-muted line-through")}>{name}</span>{" "}
-            <span className="h-4" style={{ width: `${length}rem` }}>
+            <span className="h-4 max-xs:hidden" style={{ width: `${length}rem` }}>
               <Hull length={length} vertical={false} tone={sunk ? "sunk" : "afloat"} />
             </span>
             <Badge tone={sunk ? "danger" : "success"} className="ml-auto">

@@ -16,10 +16,13 @@ export function CodeSteps({ grid }: { grid?: Grid }) {
   const steps = grid && stepsOf(grid);
   const heading = "h-7 font-normal text-muted";
   return (
-    <table aria-label="Steps" className="w-full table-fixed text-left text-sm whitespace-nowrap">
+    <table
+      aria-label="Steps"
+      className="w-full table-fixed text-left text-sm max-xs:text-xs xs:whitespace-nowrap"
+    >
       <tbody>
         <tr>
-          <th scope="row" className={`${heading} w-22`}>
+          <th scope="row" className={`${heading} w-18 xs:w-22`}>
             Seconds
           </th>
           <td colSpan={2} className="font-mono">
@@ -32,7 +35,7 @@ export function CodeSteps({ grid }: { grid?: Grid }) {
               {name}
             </th>
             {[steps?.first, steps?.second].map((step, index) => (
-              <td key={index} className="font-mono text-[0.8125rem] leading-4">
+              <td key={index} className="font-mono leading-4 xs:text-[0.8125rem]">
                 {step ? text(step) : "–"}
               </td>
             ))}

@@ -13,11 +13,11 @@ interface FilterBarProps {
 
 export function FilterBar({ filters, onChange }: FilterBarProps) {
   return (
-    <search className="grid grid-cols-2 gap-3 sm:grid-cols-[1fr_10rem_10rem]">
+    <search className="grid gap-3 xs:grid-cols-2 sm:grid-cols-[1fr_10rem_10rem]">
       <TextField
         label="Search"
         type="search"
-        className="max-sm:col-span-2"
+        className="max-sm:col-span-full"
         placeholder="Part of a name"
         maxLength={MAX_QUERY_LENGTH}
         value={filters.query}

@@ -10,7 +10,7 @@ export function Badge({
   return (
     <span
       className={clsx(
-        "inline-flex h-6 items-center gap-1.5 rounded-full px-2.5 text-xs font-medium whitespace-nowrap",
+        "inline-flex min-h-6 items-center gap-1.5 rounded-full px-2.5 text-xs font-medium",
         TONES[tone],
         className,
       )}

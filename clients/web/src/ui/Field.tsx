@@ -51,7 +51,7 @@ function Frame({
         className={clsx(
           "text-xs wrap-anywhere",
           (hint !== undefined || error) && "mt-1.5 min-h-4",
-          wideNote && "w-[200%]",
+          wideNote && "xs:w-[200%]",
           error ? "text-danger" : "text-muted",
         )}
       >

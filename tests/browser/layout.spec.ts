@@ -1,0 +1,116 @@
+import type { Page } from "@playwright/test";
+import { accountButton, expect, signIn, test } from "./fixtures.ts";
+import { banner, button, cell, confirm, enemy, startMatch } from "./games/battleshipScreen.ts";
+import { press } from "./games/sequenceScreen.ts";
+import { pause } from "./generatorPage.ts";
+import { names, seed } from "./paymentsPage.ts";
+
+const WIDTHS = [320, 390, 768];
+/** The browser's own setting: its usual size, and the largest that Chromium's menu offers. */
+const TEXT_SIZES = [16, 24];
+
+// Its dates and times are among the longest.
+test.use({ locale: "fr-CA", reducedMotion: "reduce" });
+
+/** Runs in the page. Names whatever sticks out of its box, or runs into its neighbour. */
+function findFaults(): string[] {
+  const faults: string[] = [];
+  const { scrollWidth, clientWidth } = document.documentElement;
+  if (scrollWidth > clientWidth) faults.push("the page scrolls sideways");
+
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  const range = document.createRange();
+  while (texts.nextNode()) {
+    const parent = texts.currentNode.parentElement!;
+    if (!parent.checkVisibility() || parent.closest(".sr-only, .truncate, thead, textarea"))
+      continue;
+    range.selectNode(texts.currentNode);
+    const text = range.getBoundingClientRect();
+    for (const selector of ["button, nav a", "section, dialog"]) {
+      const box = parent.closest(selector)?.getBoundingClientRect();
+      if (box && text.width > 0 && (text.left < box.left - 1 || text.right > box.right + 1)) {
+        faults.push(`“${texts.currentNode.textContent}” sticks out of its ${selector}`);
+      }
+    }
+  }
+
+  const labels = [...document.querySelectorAll("nav a")].map((link) => {
+    range.selectNodeContents(link);
+    return range.getBoundingClientRect();
+  });
+  const touch = (a: DOMRect, b?: DOMRect) => a.top === b?.top && b.left - a.right < 8;
+  if (labels.some((label, index) => touch(label, labels[index + 1]))) {
+    faults.push("the navigation's labels run together");
+  }
+  const logo = document.querySelector("header a[href='/']")!.getBoundingClientRect();
+  const corner = document.querySelector("header nav + *")?.getBoundingClientRect();
+  if (corner && corner.top >= logo.bottom) faults.push("the account has dropped to a second row");
+  return faults;
+}
+
+/** Checks the page at every width and size of text, and leaves a screenshot of each. */
+async function expectTidy(page: Page, name: string) {
+  const devtools = await page.context().newCDPSession(page);
+  for (const size of TEXT_SIZES) {
+    await devtools.send("Page.setFontSizes", { fontSizes: { standard: size } });
+    for (const width of WIDTHS) {
+      await page.setViewportSize({ width, height: 800 });
+      await expect(page.locator("html")).toHaveCSS("font-size", `${size}px`);
+      const label = `${name}-${width}-${size}`;
+      expect.soft(await page.evaluate(findFaults), label).toEqual([]);
+      if (size === 16) continue;
+      // Playwright's `fullPage` would put the text back to its usual size.
+      const height = await page.evaluate(() => document.documentElement.scrollHeight);
+      if (!(await page.getByRole("dialog").isVisible()))
+        await page.setViewportSize({ width, height });
+      await page.screenshot({ path: test.info().outputPath(`${label}.png`) });
+    }
+  }
+}
+
+test("the generator and payments keep their shape", async ({ page, stack }) => {
+  await page.goto("/");
+  await pause(page);
+  await expectTidy(page, "generator");
+  await page.goto("/login");
+  await expectTidy(page, "login");
+
+  await signIn(page, "ada-lovelace");
+  await seed(page, stack, [{ name: "Analytical engine", amount: "1234567.89" }, { name: "Tea" }]);
+  await expect(names(page)).toHaveCount(2);
+  await button(page, "Delete Tea").press("Enter");
+  await expect(names(page)).toHaveCount(1);
+  await expectTidy(page, "payments");
+  for (const action of ["Edit", "Show the grid of"]) {
+    await button(page, `${action} Analytical engine`).press("Enter");
+    await expectTidy(page, action.split(" ")[0]);
+    await page.keyboard.press("Escape");
+  }
+});
+
+test("the games keep their shape", async ({ page }) => {
+  await page.goto("/sequence");
+  await press(page, 1, 4, 8, 3, 9);
+  await expectTidy(page, "sequence");
+  await startMatch(page, "A friend");
+  await expectTidy(page, "placing");
+  await startMatch(page, "Normal computer");
+  await button(page, "Ready").press("Enter");
+  await cell(enemy(page), "A1").click();
+  await expect(banner(page)).toContainText("at A1");
+  await expectTidy(page, "battle");
+  await confirm(page, "Resign", "Resign");
+  await page.getByRole("link", { name: "My matches" }).click();
+  await cell(page.getByRole("grid", { name: "Marker board" }), "B2").press("Enter");
+  await button(page, "Reset").press("Enter");
+  await expectTidy(page, "battleship");
+});
+
+test("at 768 px a long login shares its row with the navigation", async ({ page }) => {
+  await page.setViewportSize({ width: 768, height: 800 });
+  await signIn(page, "ada-lovelace-of-ockham", "/");
+  const account = (await accountButton(page).boundingBox())!;
+  const navigation = (await page.getByRole("navigation").boundingBox())!;
+  expect(account.x).toBeGreaterThanOrEqual(navigation.x + navigation.width);
+  expect(account.y).toBeLessThan(navigation.y + navigation.height / 2);
+});
