@@ -53,7 +53,10 @@ for group in "$@"; do
       ;;
     run) compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || wanted+=(postgresql) ;;
     test) wanted+=(git libgtest-dev libgmock-dev librapidcheck-dev nginx openssl jq pgbouncer) ;;
-    browser) [[ -z $browser ]] || want_program chromium "$browser" ;;
+    browser)
+      [[ -z $browser ]] || want_program chromium "$browser"
+      [[ $system != debian* ]] || want_program firefox-esr firefox-esr
+      ;;
     lint) wanted+=(git clang-format-19 clang-tidy-19 shellcheck) ;;
     fuzz) wanted+=(clang-19 libclang-rt-19-dev) ;;
     package) wanted+=(dpkg-dev file) ;;

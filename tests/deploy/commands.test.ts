@@ -109,7 +109,7 @@ describe("./dev", () => {
   });
 
   test.for([
-    ["debian", "12", ["chromium"]],
+    ["debian", "12", ["chromium", "firefox-esr"]],
     ["ubuntu", "24.04", []],
   ] as const)("on %s %s asks apt for the browsers %j", async ([id, version, browsers]) => {
     // A system on which nothing is installed, and whose apt only tells what it was asked for.
@@ -125,7 +125,7 @@ describe("./dev", () => {
     const env = { PATH: bin, OS_RELEASE_FILE: path.join(bin, "os-release") };
     const script = path.join(ROOT, "deploy/local/packages.sh");
     const asked = / install (.*)/.exec(await output(script, ["build", "browser"], { env }))![1];
-    expect(asked.match(/chromium\S*/g) ?? []).toEqual(browsers);
+    expect(asked.match(/(chromium|firefox)\S*/g) ?? []).toEqual(browsers);
   });
 
   test.for(["start", "test --sanitise", "up now"])("refuses %s", async (line) => {
