@@ -16,7 +16,8 @@ function UserMenu({ user }: { user: User }) {
   const [showApi, setShowApi] = useState(false);
   const signingOut = useMutation({
     mutationFn: signOut,
-    onError: (error) => toast(`You are still signed in. ${messageOf(error)}`, { tone: "danger" }),
+    onError: (error) =>
+      toast(`You are still signed in. ${messageOf(error)}`, { tone: "danger", error }),
   });
   const name = user.name || user.login;
 

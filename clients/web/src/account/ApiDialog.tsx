@@ -1,10 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { type Config, useConfig } from "../api/config";
-import { messageOf } from "../api/errors";
 import { callGateway } from "../api/http";
 import { CopyField } from "../ui/CopyField";
 import { Dialog } from "../ui/Dialog";
-import { Notice, WaitingNotice } from "../ui/Notice";
+import { ErrorNotice, Notice, WaitingNotice } from "../ui/Notice";
 
 interface IssuedToken {
   token: string;
@@ -29,7 +28,7 @@ export function ApiDialog({ onClose }: { onClose: () => void }) {
   });
 
   function content() {
-    if (error) return <Notice tone="danger">{messageOf(error)}</Notice>;
+    if (error) return <ErrorNotice error={error} />;
     if (failureReason) return <WaitingNotice error={failureReason} />;
     if (!data || !config) return <Notice busy>Making a token…</Notice>;
     const expiry = new Date(data.expireTime).toLocaleTimeString([], { timeStyle: "short" });

@@ -1,3 +1,4 @@
+import { ConnectError } from "@connectrpc/connect";
 import { remembered } from "../ui/storage";
 import { Store } from "../ui/store";
 import { messageOf } from "./errors";
@@ -32,11 +33,11 @@ interface Definition<Payload, Result> {
   onDone?(result: Result, payload: Payload): void;
   /** The sentence that tells of a refusal, if it takes more than the reason. */
   refusal?(reason: string, payload: Payload): string;
-  onRefusal?(reason: string, payload: Payload): void;
+  onRefusal?(error: Error, payload: Payload): void;
 }
 
 /** Shows a refusal in its own place. Returns false to leave that to the outbox. */
-export type RefusalHandler<Payload> = (reason: string, payload: Payload) => boolean;
+export type RefusalHandler<Payload> = (error: Error, payload: Payload) => boolean;
 
 export interface Action<Payload, Result> {
   /** Never rejects: after a refusal, which has been reported, it resolves to undefined. */
@@ -45,6 +46,8 @@ export interface Action<Payload, Result> {
   waiting(): Entry<Payload>[];
   readonly refusalHandlers: Set<RefusalHandler<Payload>>;
 }
+
+type Report = (text: string, error?: Error) => void;
 
 interface OutboxState {
   entries: readonly Entry[];
@@ -75,12 +78,12 @@ function readJournal(): Entry[] {
  */
 export class Outbox {
   readonly store = new Store<OutboxState>({ entries: [], held: readJournal() });
-  readonly #report: (text: string) => void;
+  readonly #report: Report;
   readonly #kinds = new Map<string, Kind>();
   readonly #busyLanes = new Set<string>();
   readonly #posters = new Map<string, (result: unknown) => void>();
 
-  constructor(report: (text: string) => void) {
+  constructor(report: Report) {
     this.#report = report;
   }
 
@@ -128,7 +131,8 @@ export class Outbox {
     const { entries, owners } = this.store.get();
     const entry = { id: newRequestId(), kind, lane, owner: owners, payload };
     if (entries.length >= MAX_WAITING) {
-      this.#refuse(entry, `${MAX_WAITING} changes are waiting. Try again when they have gone.`);
+      const reason = `${MAX_WAITING} changes are waiting. Try again when they have gone.`;
+      this.#refuse(entry, new Error(reason));
       return Promise.resolve(undefined);
     }
     return new Promise((resolve) => {
@@ -161,7 +165,7 @@ export class Outbox {
     const result = outcome.status === "fulfilled" ? outcome.value : undefined;
     try {
       if (outcome.status === "fulfilled") definition?.onDone?.(result, entry.payload);
-      else this.#refuse(entry, messageOf(outcome.reason));
+      else this.#refuse(entry, ConnectError.from(outcome.reason));
     } catch (error) {
       this.#report(messageOf(error));
     }
@@ -174,11 +178,12 @@ export class Outbox {
     return this.store.until(({ owners }) => owners !== undefined);
   }
 
-  #refuse({ kind, payload }: Entry, reason: string): void {
+  #refuse({ kind, payload }: Entry, error: Error): void {
     const { definition, refusalHandlers = [] } = this.#kinds.get(kind) ?? {};
-    definition?.onRefusal?.(reason, payload);
-    if ([...refusalHandlers].some((show) => show(reason, payload as never))) return;
-    this.#report(definition?.refusal?.(reason, payload) ?? reason);
+    definition?.onRefusal?.(error, payload);
+    if ([...refusalHandlers].some((show) => show(error, payload as never))) return;
+    const reason = messageOf(error);
+    this.#report(definition?.refusal?.(reason, payload) ?? reason, error);
   }
 
   #replace({ id }: Entry, change: Partial<Entry>): void {

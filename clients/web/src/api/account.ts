@@ -52,7 +52,7 @@ function endPage(): void {
 export async function confirmAccount(): Promise<void> {
   const doubtsBefore = doubts;
   const identity = await callGateway<Identity>("GET", "/auth/me").catch((error: unknown) => {
-    throw new ConnectError(messageOf(error), Code.Unavailable);
+    throw new ConnectError(messageOf(error), Code.Unavailable, ConnectError.from(error).metadata);
   });
   const first = !isKnown();
   if (!first && keyOf(identity) !== keyOf(account.get())) endPage();

@@ -4,7 +4,7 @@ import { toast } from "../ui/toasts";
 import { account, useAccount } from "./account";
 import { Outbox, type Action, type Entry, type RefusalHandler } from "./Outbox";
 
-export const outbox = new Outbox((text) => toast(text, { tone: "danger" }));
+export const outbox = new Outbox((text, error) => toast(text, { tone: "danger", error }));
 
 /** Call it once every action has been defined. */
 export function startOutbox(): void {
@@ -34,7 +34,7 @@ export function useRefusals<Payload>(
 ): void {
   const handle = useEffectEvent(handler);
   useEffect(() => {
-    const listener: RefusalHandler<Payload> = (reason, payload) => handle(reason, payload);
+    const listener: RefusalHandler<Payload> = (error, payload) => handle(error, payload);
     action.refusalHandlers.add(listener);
     return () => void action.refusalHandlers.delete(listener);
   }, [action]);

@@ -1,4 +1,5 @@
 import { Code, ConnectError } from "@connectrpc/connect";
+import { newTraceparent, tracedError } from "./trace";
 
 const TIMEOUT_MS = 15_000;
 
@@ -9,10 +10,15 @@ function codeOf(status: number): Code {
 
 /** Calls one of the gateway's JSON routes. Fails with a ConnectError, just as an RPC does. */
 export async function callGateway<T>(method: "GET" | "POST", path: string): Promise<T> {
+  const traceparent = newTraceparent();
   let response: Response;
   let body: unknown;
   try {
-    response = await fetch(path, { method, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    response = await fetch(path, {
+      method,
+      headers: { traceparent },
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
     // A proxy's error page is not JSON, and neither is an empty answer.
     if (response.headers.get("content-type")?.includes("json")) body = await response.json();
   } catch {
@@ -20,8 +26,9 @@ export async function callGateway<T>(method: "GET" | "POST", path: string): Prom
   }
   if (response.ok) return body as T;
   const reason = (body as { error?: string } | undefined)?.error;
-  throw new ConnectError(
+  throw tracedError(
     reason ?? `The server answered with status ${response.status}.`,
     codeOf(response.status),
+    traceparent,
   );
 }

@@ -3,6 +3,7 @@ import { Code, ConnectError } from "@connectrpc/connect";
 import { ClientFrameSchema, ServerFrameSchema } from "../gen/gridworks/gateway/v1/frames_pb.js";
 import { backoffMs } from "./backoff";
 import { Channel } from "./channel";
+import { newTraceparent, tracedError } from "./trace";
 
 const SUBPROTOCOL = "gridworks.v1.proto";
 const CLOSE_SIGN_IN_REVOKED = 4401;
@@ -40,7 +41,7 @@ export class Link {
   readonly #url: string;
   readonly #onSignInRevoked: () => void;
   readonly #onDial?: (opened: boolean) => void;
-  readonly #calls = new Map<number, Channel<Uint8Array>>();
+  readonly #calls = new Map<number, { responses: Channel<Uint8Array>; traceparent: string }>();
   #unsent: { id: number; bytes: Uint8Array<ArrayBuffer>; vouch?: Vouch }[] = [];
   #socket?: WebSocket;
   #dialing = false;
@@ -65,7 +66,8 @@ export class Link {
   open(method: string, vouch?: Vouch): Call {
     const id = ++this.#lastId;
     const responses = new Channel<Uint8Array>();
-    this.#calls.set(id, responses);
+    const traceparent = newTraceparent();
+    this.#calls.set(id, { responses, traceparent });
     // The method travels with the first message, so that a unary call takes one frame.
     let opened = false;
 
@@ -77,7 +79,7 @@ export class Link {
     };
     const send: Call["send"] = ({ message, halfClose }) => {
       if (!this.#calls.has(id)) return;
-      const bytes = encode({ id, method: opened ? "" : method, message, halfClose });
+      const bytes = encode({ id, ...(!opened && { method, traceparent }), message, halfClose });
       if (bytes.length > MAX_FRAME_BYTES) {
         cancel(new ConnectError("The request is larger than 64 KiB.", Code.InvalidArgument));
         return;
@@ -119,7 +121,7 @@ export class Link {
       return;
     }
     for (const { id } of this.#unsent.splice(0)) {
-      this.#calls.get(id)?.close(ConnectError.from(outcome.reason));
+      this.#calls.get(id)?.responses.close(ConnectError.from(outcome.reason));
       this.#calls.delete(id);
     }
   }
@@ -150,15 +152,16 @@ export class Link {
 
   #receive(bytes: Uint8Array): void {
     const { id, event } = fromBinary(ServerFrameSchema, bytes);
-    const responses = this.#calls.get(id);
-    if (!responses) return;
+    const call = this.#calls.get(id);
+    if (!call) return;
+    const { responses, traceparent } = call;
     if (event.case === "message") {
       responses.push(event.value);
     } else if (event.case === "status") {
       const { code, message } = event.value;
       this.#calls.delete(id);
       // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- both are gRPC's codes
-      responses.close(code === 0 ? undefined : new ConnectError(message, code));
+      responses.close(code === 0 ? undefined : tracedError(message, code, traceparent));
     }
   }
 
@@ -185,7 +188,7 @@ export class Link {
     }
     this.#notBefore = performance.now() + backoffMs(this.#failures++);
     this.#unsent = [];
-    for (const responses of this.#calls.values()) {
+    for (const { responses } of this.#calls.values()) {
       responses.close(new ConnectError("The connection to the server was lost.", Code.Unavailable));
     }
     this.#calls.clear();

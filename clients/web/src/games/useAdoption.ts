@@ -12,6 +12,7 @@ async function adoptGames(): Promise<number> {
     if (isIndefinite(error)) throw error;
     toast(`The games you played as a guest were not moved. ${messageOf(error)}`, {
       tone: "danger",
+      error,
     });
     return 0;
   }

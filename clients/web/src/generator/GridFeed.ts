@@ -34,6 +34,8 @@ export interface FeedState {
   lockedUntil: number;
   /** Why what was just typed was not taken. */
   refusal?: string;
+  /** What ended the last stream, until another answers. */
+  failure?: Error;
 }
 
 interface Request {
@@ -86,8 +88,8 @@ export class GridFeed {
         if (event.case === "grid") this.#onGrid(event.value);
         if (event.case === "state") this.#onState(event.value);
       },
-      onInterrupt: () => this.#onLost(),
-      onRefusal: () => this.#onLost(),
+      onInterrupt: (failure) => this.#onLost(failure),
+      onRefusal: (failure) => this.#onLost(failure),
     });
   }
 
@@ -156,6 +158,7 @@ export class GridFeed {
   #onState(state: StreamState): void {
     const request = this.#unanswered.shift();
     this.#heard = true;
+    this.store.update({ failure: undefined });
     if (this.store.get().paused) {
       this.store.update({ status: "paused" });
       this.#expectMessage();
@@ -176,9 +179,9 @@ export class GridFeed {
     if (state.bias !== this.#lastValidBias) this.#setBias(this.#lastValidBias);
   }
 
-  #onLost(): void {
+  #onLost(failure: Error): void {
     clearTimeout(this.#watchdog);
-    this.store.update({ status: "reconnecting" });
+    this.store.update({ status: "reconnecting", failure });
   }
 
   /** Watches for silence, unless the stream is paused and owes nothing. */

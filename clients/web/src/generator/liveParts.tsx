@@ -4,6 +4,7 @@ import { Pause, Play } from "lucide-react";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import type { Tone } from "../ui/tone";
+import { TraceId } from "../ui/TraceId";
 import type { FeedStatus } from "./GridFeed";
 import { GridView } from "./GridView";
 import { liveGrid, useLiveGrid } from "./liveGrid";
@@ -31,7 +32,7 @@ export function LiveStatus() {
 
 /** The current code, and the server's time when its grid was made. */
 export function LiveCode({ className }: { className?: string }) {
-  const { grid, status } = useLiveGrid();
+  const { grid, status, failure } = useLiveGrid();
   const time = grid?.generateTime && timestampDate(grid.generateTime);
   return (
     <div className={className}>
@@ -53,6 +54,7 @@ export function LiveCode({ className }: { className?: string }) {
           UTC
         </span>
       </p>
+      {failure && <TraceId error={failure} />}
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { useRefusals, useWaiting } from "../api/actions";
 import type { Payment } from "../gen/gridworks/payments/v1/payments_pb.js";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { Notice, WaitingNotice } from "../ui/Notice";
+import { ErrorNotice, WaitingNotice } from "../ui/Notice";
 import { editableAmount } from "./amount";
 import { correction } from "./correction";
 import { LOCALE } from "./display";
@@ -21,10 +21,10 @@ export function EditDialog({ payment, onClose }: EditDialogProps) {
   const seen = { name, amount, currencyCode };
   const [edits, setEdits] = useState<Partial<Fields>>({});
   const [tried, setTried] = useState(false);
-  const [refusal, setRefusal] = useState<string>();
+  const [refusal, setRefusal] = useState<Error>();
   const saving = useWaiting(correction).find(({ payload }) => payload.paymentId === paymentId);
-  useRefusals(correction, (reason, refused) => {
-    if (refused.paymentId === paymentId) setRefusal(reason);
+  useRefusals(correction, (error, refused) => {
+    if (refused.paymentId === paymentId) setRefusal(error);
     return refused.paymentId === paymentId;
   });
 
@@ -53,11 +53,7 @@ export function EditDialog({ payment, onClose }: EditDialogProps) {
           onChange={(change) => setEdits({ ...edits, ...change })}
         />
         {saving?.failure && <WaitingNotice error={saving.failure} className="mt-3" />}
-        {refusal && (
-          <Notice tone="danger" title="Not saved" className="mt-3">
-            {refusal}
-          </Notice>
-        )}
+        {refusal && <ErrorNotice error={refusal} title="Not saved" className="mt-3" />}
         <div className="mt-4 flex flex-wrap items-center justify-end gap-2">
           <p role="status" className="grow text-xs text-muted max-sm:basis-full">
             {saving

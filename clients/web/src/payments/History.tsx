@@ -1,11 +1,10 @@
 import { ArrowLeft, ReceiptText, SearchX, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link } from "react-router";
-import { messageOf } from "../api/errors";
 import type { Payment, Total } from "../gen/gridworks/payments/v1/payments_pb.js";
 import { Button, buttonClass, Spinner } from "../ui/Button";
 import { Card } from "../ui/Card";
-import { Notice, WaitingNotice } from "../ui/Notice";
+import { ErrorNotice, WaitingNotice } from "../ui/Notice";
 import { showMoney } from "./display";
 import { EditDialog } from "./EditDialog";
 import { ExportButton } from "./ExportButton";
@@ -86,12 +85,11 @@ export function History({ deleted }: { deleted: boolean }) {
         <FilterBar filters={typedFilters} onChange={setFilters} />
         {delay && <WaitingNotice error={delay} />}
         {list.error && (
-          <Notice tone="danger" title="The payments could not be listed">
-            {messageOf(list.error)}{" "}
+          <ErrorNotice error={list.error} title="The payments could not be listed">
             <button type="button" className="underline" onClick={() => void refreshPayments()}>
               Try again
             </button>
-          </Notice>
+          </ErrorNotice>
         )}
         {!payments && !delay && !list.error && (
           <p

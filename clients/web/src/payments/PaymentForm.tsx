@@ -3,7 +3,7 @@ import type { SubmitEvent } from "react";
 import { useRefusals, useWaiting } from "../api/actions";
 import { useLiveGrid } from "../generator/liveGrid";
 import { Button } from "../ui/Button";
-import { Notice, WaitingNotice } from "../ui/Notice";
+import { ErrorNotice, WaitingNotice } from "../ui/Notice";
 import { useStore } from "../ui/store";
 import { creation, editDraft, newPayment, savePayment } from "./newPayment";
 import { fieldsToSubmit, PaymentFields } from "./PaymentFields";
@@ -60,9 +60,7 @@ export function PaymentForm() {
         </WaitingNotice>
       )}
       {outcome?.refusal && (
-        <Notice tone="danger" title="Not saved" className="mt-3">
-          {outcome.refusal}
-        </Notice>
+        <ErrorNotice error={outcome.refusal} title="Not saved" className="mt-3" />
       )}
     </form>
   );

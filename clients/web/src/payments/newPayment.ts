@@ -14,7 +14,7 @@ interface NewPayment {
   /** Whether saving this draft has been tried. */
   tried: boolean;
   /** How the last save ended, until the draft is edited. */
-  outcome?: { savedCode?: string; refusal?: string };
+  outcome?: { savedCode?: string; refusal?: Error };
 }
 
 interface Creation {

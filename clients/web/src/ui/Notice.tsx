@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { isIndefinite, messageOf, waitingFor } from "../api/errors";
 import { Spinner } from "./Button";
 import { TONES, type Tone } from "./tone";
+import { TraceId } from "./TraceId";
 
 const ICONS = {
   neutral: Info,
@@ -18,11 +19,13 @@ interface NoticeProps {
   title?: string;
   /** Shows a spinner in place of the tone's icon. */
   busy?: boolean;
+  /** The failure that it tells of. */
+  error?: unknown;
   className?: string;
   children?: ReactNode;
 }
 
-export function Notice({ tone = "info", title, busy, className, children }: NoticeProps) {
+export function Notice({ tone = "info", title, busy, error, className, children }: NoticeProps) {
   const Icon = ICONS[tone];
   return (
     <div
@@ -30,9 +33,10 @@ export function Notice({ tone = "info", title, busy, className, children }: Noti
       className={clsx("flex gap-2.5 rounded-xl p-3 text-left text-sm", TONES[tone], className)}
     >
       <span className="mt-0.5">{busy ? <Spinner /> : <Icon aria-hidden className="size-4" />}</span>
-      <div className="min-w-0 wrap-anywhere">
+      <div className="min-w-0 flex-1 wrap-anywhere">
         {title && <p className="font-semibold">{title}</p>}
         {children}
+        <TraceId error={error} />
       </div>
     </div>
   );
@@ -47,8 +51,22 @@ interface WaitingNoticeProps {
 
 export function WaitingNotice({ error, className, children }: WaitingNoticeProps) {
   return (
-    <Notice tone="warning" busy title={`Waiting for ${waitingFor(error)}`} className={className}>
+    <Notice
+      tone="warning"
+      busy
+      title={`Waiting for ${waitingFor(error)}`}
+      error={error}
+      className={className}
+    >
       {children ?? "This page carries on by itself as soon as it answers."}
+    </Notice>
+  );
+}
+
+export function ErrorNotice({ error, children, ...rest }: Omit<NoticeProps, "tone" | "busy">) {
+  return (
+    <Notice tone="danger" error={error} {...rest}>
+      {messageOf(error)} {children}
     </Notice>
   );
 }
@@ -56,7 +74,7 @@ export function WaitingNotice({ error, className, children }: WaitingNoticeProps
 /** Stands in for something that has not loaded, and says why once there is a reason. */
 export function Loading({ failure }: { failure: Error | null | undefined }) {
   if (isIndefinite(failure)) return <WaitingNotice error={failure} />;
-  if (failure) return <Notice tone="danger">{messageOf(failure)}</Notice>;
+  if (failure) return <ErrorNotice error={failure} />;
   return (
     <p className="flex items-center justify-center gap-2 py-16 text-sm text-muted">
       <Spinner />

@@ -2,6 +2,7 @@ import { CircleAlert, CircleCheck, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Button, IconButton } from "./Button";
 import { Store, useStore } from "./store";
+import { TraceId } from "./TraceId";
 
 const MAX_TOASTS = 4;
 const SHOW_MS = 6000;
@@ -15,6 +16,8 @@ const ICONS = {
 
 interface ToastOptions {
   tone?: keyof typeof ICONS;
+  /** The failure that it tells of. */
+  error?: unknown;
   /** `focus` moves the keyboard there, for when the control that had the focus is gone. */
   action?: { label: string; run: () => void; focus?: boolean };
 }
@@ -42,7 +45,7 @@ function dismiss(id: number): void {
   store.update({ toasts: store.get().toasts.filter((shown) => shown.id !== id) });
 }
 
-function ToastView({ id, text, tone = "success", action }: Toast) {
+function ToastView({ id, text, tone = "success", error, action }: Toast) {
   const [hovered, setHovered] = useState(false);
   const [focused, setFocused] = useState(false);
   const showMs = action || tone === "danger" ? SHOW_LONG_MS : SHOW_MS;
@@ -62,7 +65,10 @@ function ToastView({ id, text, tone = "success", action }: Toast) {
       className="pointer-events-auto flex items-center justify-end gap-x-2.5 rounded-xl border border-line bg-surface p-2 pl-4 text-sm shadow-float max-xs:flex-wrap"
     >
       {ICONS[tone]}
-      <p className="line-clamp-4 flex-1 wrap-anywhere max-xs:basis-3/4">{text}</p>
+      <div className="min-w-0 flex-1 max-xs:basis-3/4">
+        <p className="line-clamp-4 wrap-anywhere">{text}</p>
+        <TraceId error={error} />
+      </div>
       {action && (
         <Button
           autoFocus={action.focus}

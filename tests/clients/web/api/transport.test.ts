@@ -1,6 +1,7 @@
 import { Code } from "@connectrpc/connect";
 import { expect, test } from "vitest";
 import { Channel } from "../../../../clients/web/src/api/channel";
+import { traceIdOf } from "../../../../clients/web/src/api/trace";
 import {
   GenerateGridResponseSchema,
   StreamGridsResponseSchema,
@@ -44,6 +45,21 @@ test("a status fails its own call, and a complaint fails none", async () => {
     rawMessage: "One character, please.",
   });
   expect((await other).grid.code).toBe("79");
+});
+
+test("each call starts a trace, whose id comes with a fault but not with a refusal", async () => {
+  const { client, accept } = fakeGateway();
+  const calls = [1, 2, 3].map(() => outcome(client.generateGrid({})));
+  const socket = await accept();
+  await socket.finish(1, Code.Internal);
+  await socket.finish(2, Code.InvalidArgument);
+  await socket.hangUp();
+
+  const ids = socket.frames.map(
+    ({ traceparent }) => /^00-([0-9a-f]{32})-[0-9a-f]{16}-00$/.exec(traceparent)[1],
+  );
+  expect(new Set(ids).size).toBe(3);
+  expect((await Promise.all(calls)).map(traceIdOf)).toEqual([ids[0], undefined, undefined]);
 });
 
 test("a bidirectional call names its method once and half-closes after its last request", async () => {

@@ -1,0 +1,19 @@
+import { useState } from "react";
+import { traceIdOf } from "../api/trace";
+import { CopyField } from "./CopyField";
+
+/** Offers a failed call's trace id, if it has one. Retries leave it alone while it is open. */
+export function TraceId({ error }: { error: unknown }) {
+  const [opened, setOpened] = useState<string>();
+  const id = opened ?? traceIdOf(error);
+  if (!id) return null;
+  return (
+    <details
+      className="pointer-events-auto"
+      onToggle={({ currentTarget }) => setOpened(currentTarget.open ? id : undefined)}
+    >
+      <summary className="w-fit py-1 text-xs">Details</summary>
+      <div className="text-ink">{opened && <CopyField label="Trace id" text={opened} />}</div>
+    </details>
+  );
+}
