@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../.."
 
 prefix=$PWD/build/newest-libraries
 watched=(libgrpc libprotobuf libabseil libboost-devel libpq gxx)
-others=(cli11 cxx-compiler gmock gtest icu libcurl nlohmann_json openssl prometheus-cpp rapidcheck
+others=(cli11 gmock gtest icu libcurl nlohmann_json openssl prometheus-cpp rapidcheck
   re2 spdlog zlib)
 
 if ! command -v micromamba >/dev/null; then

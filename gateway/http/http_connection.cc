@@ -38,7 +38,12 @@ Request Simplify(const WireRequest& wire) {
   return request;
 }
 
-Response Refusal(beast::error_code error) {
+// `unparsed` is how much of the request was left over.
+Response Refusal(beast::error_code error, size_t unparsed) {
+  // Newer releases of Beast have this lower limit of their own.
+  if (error == beast::http::error::bad_chunk_extension && unparsed >= 4096) {
+    return Response::Text(431, "A chunk's header is over 4 KiB.");
+  }
   if (error == beast::http::error::header_limit || error == beast::http::error::buffer_overflow) {
     return Response::Text(431, "The request's headers are over 32 KiB.");
   }
@@ -97,7 +102,7 @@ class HttpConnection final : public Connection {
     co_await beast::http::async_read(socket_, buffer_, parser, Checked());
     deadline_.Cancel();
     if (error_) {
-      const Response refusal = Refusal(error_);
+      const Response refusal = Refusal(error_, buffer_.size());
       if (parser.got_some()) co_await Write(refusal, /*with_body=*/true, /*keep_alive=*/false);
       co_return false;
     }

@@ -15,6 +15,8 @@ namespace gridworks::rpc {
 // that does not answer in time.
 inline constexpr int kKeepaliveMs = 5'000;
 inline constexpr int kKeepaliveTimeoutMs = 5'000;
+// Newer releases of gRPC go by this argument instead, and wait a minute without it.
+inline constexpr const char* kPingTimeoutArgument = "grpc.http2.ping_timeout_ms";
 
 // Sets up gRPC and Protobuf, and sends what they have to say to our log. Call it before using
 // either.
