@@ -34,9 +34,10 @@ check() {
   echo "==> $1 took $((SECONDS - start)) s"
 }
 
-# On top of .clang-tidy's, and too slow for every file. The one left out objects to any two
-# neighbouring parameters of one type.
+# On top of .clang-tidy's, and too slow for every file. Those left out object to any two neighbouring
+# parameters of one type, to std::optional's value(), which is checked, and to an enum of four bytes.
 thorough_checks='bugprone-*,performance-*,-bugprone-easily-swappable-parameters'
+thorough_checks+=',-bugprone-unchecked-optional-access,-performance-enum-size'
 
 # A header is checked through the sources that include it. Large files start first, so that no
 # core is left waiting for one at the end.
