@@ -119,6 +119,7 @@ Site::Site(const EventLoop& loop, SiteOptions options, const AuthOptions& auth_o
 
 Task<Response> Site::Handle(Request request) {
   request.context.trace = Trace::From(request.Header(Trace::kHeader));
+  request.context.party = "browser " + Cookies::SessionHash(request).value_or("");
   const Route& route = Find(request.Path());
   Response response = co_await Answer(route, request);
   if (!response.upgrade) {
@@ -128,8 +129,8 @@ Task<Response> Site::Handle(Request request) {
   const std::string code = std::to_string(response.status);
   requests_.Add({{"route", route.name}, {"code", code}}).Increment();
   // The route's name, not the target, whose query may hold an OAuth code.
-  LogDebug("request",
-           {{"route", route.name}, {"code", code}, {"trace_id", request.context.trace.id()}});
+  const auto log = response.status >= 500 && request.Path() != "/readyz" ? LogInfo : LogDebug;
+  log("request", {{"route", route.name}, {"code", code}, {"trace_id", request.context.trace.id()}});
   co_return response;
 }
 

@@ -75,7 +75,10 @@ Task<Response> AuthRoutes::Callback(const Request& request) {
   const std::string hash = Digest(secret);
   const std::optional<std::string> replaced = Cookies::SessionHash(request);
   const absl::Status created = co_await sign_ins_.Create(request.context, hash, *user, replaced);
-  if (!created.ok()) co_return BackToLogin("database_unavailable", attempt->return_to);
+  if (!created.ok()) {
+    co_return BackToLogin(postgres::IsBusy(created) ? "busy" : "database_unavailable",
+                          attempt->return_to);
+  }
 
   LogInfo("signed in", {{"user", sign_ins_.OwnerOf(*user).id()}, {"trace_id", trace_id}});
   Response response = Response::Redirect(attempt->return_to);

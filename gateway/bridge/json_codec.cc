@@ -101,9 +101,8 @@ class Json final : public Codec {
   std::string EncodeMessage(uint32_t id, const protobuf::Descriptor& type,
                             absl::string_view bytes) const override {
     std::string text = StreamedGridAsJson(type, bytes);
-    if (text.empty() && !protobuf::util::BinaryToJsonString(resolver_.get(), TypeUrl(type),
-                                                            std::string(bytes), &text)
-                             .ok()) {
+    if (text.empty()) text = ToJson(type, bytes);
+    if (text.empty()) {
       return EncodeStatus(0, absl::InternalError("a response could not be written as JSON"));
     }
     return absl::StrCat(R"({"id":)", id, R"(,"message":)", text, "}");
@@ -115,6 +114,23 @@ class Json final : public Codec {
   }
 
  private:
+  // Empty after a failure. The watchers of one game get the same message one after another, so the
+  // last result is kept.
+  const std::string& ToJson(const protobuf::Descriptor& type, absl::string_view bytes) const {
+    thread_local struct {
+      const protobuf::Descriptor* type;
+      std::string bytes;
+      std::string text;
+    } last;
+    if (last.type != &type || last.bytes != bytes) {
+      last = {&type, std::string(bytes)};
+      const auto status = protobuf::util::BinaryToJsonString(resolver_.get(), TypeUrl(type),
+                                                             last.bytes, &last.text);
+      if (!status.ok()) last.text.clear();
+    }
+    return last.text;
+  }
+
   std::unique_ptr<protobuf::util::TypeResolver> resolver_{
       protobuf::util::NewTypeResolverForDescriptorPool(kTypePrefix,
                                                        protobuf::DescriptorPool::generated_pool())};

@@ -21,6 +21,7 @@ export interface Exit {
 export class Child {
   readonly pid: number;
   readonly exited: Promise<Exit>;
+  readonly readStderr: (isReading: boolean) => void;
   exit: Exit | undefined;
   stdout = "";
   stderr = "";
@@ -37,6 +38,8 @@ export class Child {
     this.pid = child.pid;
     child.stdout.setEncoding("utf8").on("data", (text: string) => (this.stdout += text));
     child.stderr.setEncoding("utf8").on("data", (text: string) => (this.stderr += text));
+    this.readStderr = (isReading) =>
+      void (isReading ? child.stderr.resume() : child.stderr.pause());
     this.exited = new Promise((resolve) => {
       child.once("close", (code, signal) => {
         resolve((this.exit = { code, signal }));

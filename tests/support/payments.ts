@@ -25,6 +25,31 @@ export async function newPayer(stack: Stack, token = mintToken(newUser())) {
   return { token, client, grid, pay };
 }
 
+/** A new user with `count` payments, a minute apart. */
+export async function payerWith(stack: Stack, count: number, fields: NewPayment = {}) {
+  const owner = newUser();
+  const payer = await newPayer(stack, mintToken(owner));
+  await payer.pay(fields);
+  const copied = `owner, request_fingerprint, name, search_key, amount, currency_code,
+    grid_rows, grid_code, grid_time, grid_bias, grid_seal`;
+  await stack.postgres.query(`
+    ALTER TABLE payments.payments DISABLE TRIGGER USER;
+    INSERT INTO payments.payments (${copied}, create_time)
+      SELECT ${copied}, create_time - make_interval(mins => n)
+      FROM payments.payments, generate_series(2, ${count}) AS n WHERE owner = '${owner}';
+    ALTER TABLE payments.payments ENABLE TRIGGER USER;
+    ANALYZE payments.payments`);
+  return payer;
+}
+
+/** Makes each new payment keep its connection this long. */
+export const slowInserts = (stack: Stack, ms: number) =>
+  stack.postgres.query(`
+    CREATE FUNCTION payments.dawdle() RETURNS trigger LANGUAGE plpgsql
+      AS 'BEGIN PERFORM pg_sleep(${ms / 1000}); RETURN NEW; END';
+    CREATE TRIGGER dawdle BEFORE INSERT ON payments.payments
+      FOR EACH ROW EXECUTE FUNCTION payments.dawdle()`);
+
 /** Every page of a list. */
 export async function allPayments(client: PaymentsClient, filter: Filter = {}): Promise<Payment[]> {
   const payments = [];

@@ -1,11 +1,19 @@
 import { execFileSync } from "node:child_process";
-import { chownSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import {
+  chownSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 
 import pg from "pg";
 
 import { Child, output, signalProcess } from "./child.ts";
-import { makeScratch, removeScratch, ROOT } from "./paths.ts";
+import { BIN, makeScratch, removeScratch, ROOT } from "./paths.ts";
 import { until } from "./waiting.ts";
 
 const read = (command: string, ...args: string[]) =>
@@ -31,6 +39,7 @@ export class Postgres {
   readonly #data = path.join(this.directory, "data");
   #server: Child | undefined;
   #frozen: number[] = [];
+  #disk: Record<string, string> | undefined;
 
   static async start(): Promise<Postgres> {
     const postgres = new Postgres();
@@ -44,7 +53,7 @@ export class Postgres {
   }
 
   /** Starts the server, on the data that it had if it ran before. */
-  async start({ durable = false } = {}): Promise<void> {
+  async start({ durable = this.#disk !== undefined } = {}): Promise<void> {
     if (!existsSync(this.#data)) {
       await output("cp", ["-r", await template(), this.#data]);
       if (user) await output("chown", ["-R", String(user.uid), this.#data]);
@@ -59,11 +68,29 @@ export class Postgres {
     const server = new Child(
       path.join(POSTGRES_BIN, "postgres"),
       ["-D", this.#data, ...settings.flatMap((setting) => ["-c", setting])],
-      { cwd: this.directory, user, orphanSignal: "SIGQUIT" },
+      { cwd: this.directory, env: this.#disk, user, orphanSignal: "SIGQUIT" },
     );
     this.#server = server;
     await until("PostgreSQL", () => server.exit ?? server.stderr.includes("ready to accept"));
     if (server.exit) throw new Error(`PostgreSQL did not start:\n${server.stderr}`);
+  }
+
+  /** From the next start, commits wait for the disk, and the two methods below can harm it. */
+  useFaultyDisk(): void {
+    const library = path.join(this.directory, "libdisk_faults.so");
+    copyFileSync(path.join(BIN, path.basename(library)), library);
+    this.#disk = { LD_PRELOAD: library, DISK_FAULTS: this.directory };
+  }
+
+  slowEachFlush(ms: number): void {
+    writeFileSync(path.join(this.directory, "slow"), Buffer.alloc(ms));
+  }
+
+  /** The server may end over it, and cannot start until there is room. */
+  fillDisk(): Disposable {
+    const file = path.join(this.directory, "full");
+    writeFileSync(file, "");
+    return { [Symbol.dispose]: () => rmSync(file) };
   }
 
   /** Shuts down in good order, telling each client. */

@@ -25,6 +25,8 @@ export class Program {
   readonly address: string;
   readonly url: string;
   settings: Settings;
+  /** The folder of the release that the next start runs. */
+  bin = process.env.GRIDWORKS_TEST_PROGRAMS ?? BIN;
   readonly #runs: Child[] = [];
   readonly #ended = new Map<Child, "stopped" | "killed">();
 
@@ -96,6 +98,11 @@ export class Program {
     this.#current.signal("SIGCONT");
   }
 
+  /** Stops reading the program's standard error, or goes on. */
+  readLog(isReading: boolean): void {
+    this.#current.readStderr(isReading);
+  }
+
   /** The Prometheus text that the program serves. */
   async metrics(): Promise<string> {
     const port = this.settings.METRICS_PORT ?? String(this.port + 10);
@@ -127,7 +134,7 @@ export class Program {
   }
 
   get #executable(): string {
-    return path.join(BIN, `gridworks-${this.name}`);
+    return path.join(this.bin, `gridworks-${this.name}`);
   }
 
   get #current(): Child {

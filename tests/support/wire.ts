@@ -27,15 +27,38 @@ export function withBytes<Schema extends DescMessage>(
   return message;
 }
 
+const headersOf = (method: string) => ({
+  ":method": "POST",
+  ":path": `/${method}`,
+  "content-type": "application/grpc",
+  te: "trailers",
+});
+
+function framed(request: Uint8Array): Buffer {
+  const prefix = Buffer.alloc(5);
+  prefix.writeUInt32BE(request.length, 1);
+  return Buffer.concat([prefix, request]);
+}
+
+/** A connection on which calls can be made, and no answer is ever read. */
+export function deafConnection(program: Program, token: string) {
+  const session = http2.connect(program.url, { settings: { initialWindowSize: 0 } });
+  session.on("error", () => session.destroy());
+  return {
+    /** Resolves when the server begins to answer, or gives up. */
+    async call(method: string, request: Uint8Array): Promise<void> {
+      const stream = session.request({ ...headersOf(method), authorization: `Bearer ${token}` });
+      stream.on("error", () => stream.destroy()).end(framed(request));
+      await new Promise((resolve) => stream.on("response", resolve).on("close", resolve));
+    },
+    [Symbol.dispose]: () => session.destroy(),
+  };
+}
+
 /** A gRPC call in bytes, on a connection of its own. `window` 0 keeps the server from sending. */
 export function rawCall(program: Program, method: string, requests: Uint8Array[], window = 65535) {
   const session = http2.connect(program.url, { settings: { initialWindowSize: window } });
-  const stream = session.request({
-    ":method": "POST",
-    ":path": `/${method}`,
-    "content-type": "application/grpc",
-    te: "trailers",
-  });
+  const stream = session.request(headersOf(method));
   const replies = new Feed<Buffer>();
   let unread = Buffer.alloc(0);
   stream.on("data", (chunk: Buffer) => {
@@ -48,11 +71,7 @@ export function rawCall(program: Program, method: string, requests: Uint8Array[]
   });
   for (const emitter of [session, stream]) emitter.on("error", (error) => replies.end(error));
   stream.on("close", () => replies.end());
-  for (const request of requests) {
-    const prefix = Buffer.alloc(5);
-    prefix.writeUInt32BE(request.length, 1);
-    stream.write(Buffer.concat([prefix, request]));
-  }
+  for (const request of requests) stream.write(framed(request));
   stream.end();
   return {
     replies,

@@ -40,8 +40,11 @@ void WatchedGame::OnTimer() {
 }
 
 void WatchedGame::Publish(Delivery delivery) {
+  std::map<Seat, View> views;
   for (Watcher& watcher : watchers) {
-    if (watcher.first_read && *watcher.first_read <= reads_done_) Send(watcher, delivery);
+    if (!watcher.first_read || *watcher.first_read > reads_done_) continue;
+    const absl::Status sent = Send(watcher, delivery, views);
+    if (!sent.ok()) watcher.writer.Finish(sent);
   }
   if (const std::optional<absl::Time> next = game_->rules->NextChange(game_->state, game_->now)) {
     timer_.Set(shown_at_ + absl::ToChronoNanoseconds(*next - game_->now));
@@ -50,22 +53,19 @@ void WatchedGame::Publish(Delivery delivery) {
   }
 }
 
-void WatchedGame::Send(Watcher& watcher, Delivery delivery) const {
-  absl::StatusOr<v1::Game> view = game_->ViewFor(watcher.viewer);
-  if (!view.ok()) {
-    watcher.writer.Finish(view.status());
-    return;
+absl::Status WatchedGame::Send(Watcher& watcher, Delivery delivery,
+                               std::map<Seat, View>& views) const {
+  ASSIGN_OR_RETURN(const Seat seat, game_->SeatOf(watcher.viewer));
+  View& view = views[seat];
+  if (view == nullptr) {
+    v1::WatchGameResponse response;
+    ASSIGN_OR_RETURN(*response.mutable_game(), game_->ViewFor(watcher.viewer));
+    view = std::make_shared<rpc::Encoded<v1::WatchGameResponse>>(response);
   }
-  std::string bytes = view->SerializeAsString();
-  if (bytes == watcher.last_sent) return;
-  watcher.last_sent = std::move(bytes);
-  v1::WatchGameResponse response;
-  *response.mutable_game() = *std::move(view);
-  if (delivery == Delivery::kEvery) {
-    watcher.writer.Send(response);
-  } else {
-    watcher.writer.SendLatest(response);
-  }
+  const View last = std::exchange(watcher.last_sent, view);
+  if (last != nullptr && last->bytes == view->bytes) return absl::OkStatus();
+  delivery == Delivery::kEvery ? watcher.writer.Send(*view) : watcher.writer.SendLatest(*view);
+  return absl::OkStatus();
 }
 
 }  // namespace gridworks::game

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <list>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -13,12 +15,15 @@ namespace gridworks::game {
 // The WatchGame calls of one game: a topic of the ChangeFeed.
 class WatchedGame {
  public:
+  // The game as seen from one seat, or by all who have none.
+  using View = std::shared_ptr<const rpc::Encoded<v1::WatchGameResponse>>;
+
   struct Watcher {
     rpc::Writer<v1::WatchGameResponse> writer;
     auth::Owner viewer;
     // The first read that began after it arrived. An older one could lack a move that it has seen.
     std::optional<int64_t> first_read;
-    std::string last_sent;
+    View last_sent;
   };
 
   WatchedGame(EventLoop& loop, postgres::Database& database, std::string game_id);
@@ -33,7 +38,7 @@ class WatchedGame {
 
   void OnTimer();
   void Publish(Delivery delivery);
-  void Send(Watcher& watcher, Delivery delivery) const;
+  absl::Status Send(Watcher& watcher, Delivery delivery, std::map<Seat, View>& views) const;
 
   EventLoop& loop_;
   postgres::Database& database_;

@@ -33,10 +33,15 @@ constexpr absl::string_view kLock =
 constexpr absl::string_view kInsert =
     "INSERT INTO game.games (kind, state) VALUES ($1, $2) RETURNING id";
 
-constexpr absl::string_view kSave =
-    "UPDATE game.games SET version = $2, state = $3, update_time = $4 WHERE id = $1";
+constexpr absl::string_view kSave = R"sql(
+  WITH saved AS (UPDATE game.games SET version = $2, state = $3, update_time = $4 WHERE id = $1)
+  INSERT INTO game.announcements VALUES ($1::uuid)
+)sql";
 
-constexpr absl::string_view kErase = "DELETE FROM game.games WHERE id = $1";
+constexpr absl::string_view kErase = R"sql(
+  WITH erased AS (DELETE FROM game.games WHERE id = $1)
+  INSERT INTO game.announcements VALUES ($1::uuid)
+)sql";
 
 absl::StatusOr<Record> ToRecord(const postgres::Row& row) {
   Record game{.id = row.Text("id"),
@@ -86,18 +91,12 @@ absl::Status SaveGame(postgres::Connection& db, Record& game) {
   ++game.version;
   game.update_time = game.now;
   const std::string state = game.state.SerializeAsString();
-  RETURN_IF_ERROR(
-      db.Query(kSave, {game.id, game.version, postgres::Bytes{state}, game.update_time}).status());
-  return Announce(db, game.id);
+  return db.Query(kSave, {game.id, game.version, postgres::Bytes{state}, game.update_time})
+      .status();
 }
 
 absl::Status EraseGame(postgres::Connection& db, const std::string& id) {
-  RETURN_IF_ERROR(db.Query(kErase, {id}).status());
-  return Announce(db, id);
-}
-
-absl::Status Announce(postgres::Connection& db, const std::string& id) {
-  return db.Query("SELECT pg_notify($1, $2)", {kChangesChannel, id}).status();
+  return db.Query(kErase, {id}).status();
 }
 
 absl::StatusOr<Page> ListGames(postgres::Connection& db, const ListQuery& query) {

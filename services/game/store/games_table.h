@@ -37,9 +37,6 @@ absl::Status SaveGame(postgres::Connection& db, Record& game);
 
 absl::Status EraseGame(postgres::Connection& db, const std::string& id);
 
-// Makes the game's watchers, on every replica, read it again after the commit.
-absl::Status Announce(postgres::Connection& db, const std::string& id);
-
 struct ListQuery {
   auth::Owner owner;
   // Every kind, if unspecified.

@@ -33,7 +33,7 @@ constexpr absl::string_view kAdopt = R"sql(
     WHERE owner = $1 AND game_id = ANY ($3::uuid[])
       AND NOT EXISTS (SELECT FROM game.players WHERE owner = $2 AND game_id = guest.game_id)
     RETURNING game_id)
-  SELECT pg_notify($4, game_id::text) FROM adopted
+  INSERT INTO game.announcements SELECT game_id FROM adopted RETURNING payload
 )sql";
 
 constexpr absl::string_view kSeatsLeft =
@@ -76,8 +76,7 @@ absl::StatusOr<int> AdoptGames(postgres::Connection& db, const auth::Owner& gues
     for (const postgres::Row& row : locked) ids.push_back(row.Text("id"));
 
     RETURN_IF_ERROR(LockOwner(db, user));
-    ASSIGN_OR_RETURN(const postgres::Rows adopted,
-                     db.Query(kAdopt, {guest.id(), user.id(), ids, kChangesChannel}));
+    ASSIGN_OR_RETURN(const postgres::Rows adopted, db.Query(kAdopt, {guest.id(), user.id(), ids}));
     RETURN_IF_ERROR(CheckLimits(db, user));
     ASSIGN_OR_RETURN(const postgres::Rows shared, db.Query(kSeatsLeft, {guest.id(), ids}));
     for (const postgres::Row& row : shared) {

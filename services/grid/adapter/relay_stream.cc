@@ -33,12 +33,12 @@ class RelayStream::RelayedCall final : public rpc::Responder {
     LogInfo("relayed call opened", {{"trace_id", trace.id()}});
   }
 
-  void Send(const google::protobuf::MessageLite& message) override {
-    if (!finished_) message.SerializeToString(relay_.AddFrame(id_).mutable_message());
+  void Send(std::string message) override {
+    if (!finished_) relay_.AddFrame(id_).set_message(std::move(message));
   }
 
   // Nothing waits here for long enough to be replaced.
-  void SendLatest(const google::protobuf::MessageLite& message) override { Send(message); }
+  void SendLatest(std::string message) override { Send(std::move(message)); }
 
   void Finish(absl::Status status) override {
     if (!std::exchange(finished_, true)) relay_.AddStatus(id_, status);

@@ -19,8 +19,8 @@ namespace gridworks::grid {
 class RelayStream final : public rpc::Handler {
  public:
   // Sending a batch costs as much CPU as making 40 grids, so fewer batches are cheaper. But a click
-  // on Pause waits for the next round, and this is about the longest that nobody notices.
-  static constexpr std::chrono::milliseconds kRound{40};
+  // on Pause waits for the next round, and with the gateway's 20 ms this keeps it within 0.1 s.
+  static constexpr std::chrono::milliseconds kRound{80};
 
   // Twice as many as a gateway accepts connections.
   static constexpr size_t kMaxCalls = 200'000;

@@ -76,14 +76,16 @@ Task<absl::StatusOr<v1::CreatePaymentResponse>> PaymentService::CreatePayment(
   CO_ASSIGN_OR_RETURN(const NewPayment payment, NewPayment::Parse(request));
   CO_ASSIGN_OR_RETURN(const auto request_id, rpc::ParseRequestId(request.request_id()));
 
-  // First, since a retry must succeed even if the grid service is down or its key has been retired.
-  if (request_id) {
-    const auto find = [&](PaymentStore& store) { return store.FindRepeat(*request_id, payment); };
-    CO_ASSIGN_OR_RETURN(const std::optional<v1::Payment> repeat, co_await WithStore(context, find));
-    if (repeat) co_return AnswerWith<v1::CreatePaymentResponse>(*repeat);
-  }
-  CO_RETURN_IF_ERROR(co_await CheckSeal(context, payment.grid));
-  const auto create = [&](PaymentStore& store) { return store.Create(request_id, payment); };
+  const absl::Status sealed = co_await CheckSeal(context, payment.grid);
+  if (!request_id) CO_RETURN_IF_ERROR(sealed);
+  const auto create = [&](PaymentStore& store) -> absl::StatusOr<v1::Payment> {
+    if (sealed.ok()) return store.Create(request_id, payment);
+    // A retry succeeds even if the grid service is down, or the seal's key has been retired.
+    ASSIGN_OR_RETURN(const std::optional<v1::Payment> repeat,
+                     store.FindRepeat(*request_id, payment));
+    if (repeat) return *repeat;
+    return sealed;
+  };
   co_return AnswerWith<v1::CreatePaymentResponse>(co_await WithStore(context, create));
 }
 
@@ -111,7 +113,10 @@ Task<absl::StatusOr<v1::ListPaymentsResponse>> PaymentService::ListPayments(
   CO_ASSIGN_OR_RETURN(const auto after,
                       rpc::ParsePageToken(token_keys_, list, request.page_token()));
 
-  const auto read = [&](PaymentStore& store) { return store.List(filter, after, size); };
+  const auto read = [&](PaymentStore& store) {
+    return after || request.skip_totals() ? store.List(filter, after, size)
+                                          : store.FirstPageWithTotals(filter, size);
+  };
   CO_ASSIGN_OR_RETURN(Page page, co_await WithStore(context, read));
   v1::ListPaymentsResponse response;
   for (v1::Payment& payment : page.payments) *response.add_payments() = std::move(payment);
@@ -153,7 +158,7 @@ Task<absl::StatusOr<v1::UndeletePaymentResponse>> PaymentService::UndeletePaymen
 
 rpc::Stream PaymentService::WatchPayments(Context& context, v1::WatchPaymentsRequest /*request*/,
                                           rpc::Writer<v1::WatchPaymentsResponse> writer) {
-  writer.Send({});
+  writer.Send(v1::WatchPaymentsResponse());
   return feed_.Watch(context.caller().owner.id(), writer);
 }
 

@@ -7,10 +7,11 @@
 namespace gridworks::payments {
 
 Task<void> WatchedAccount::Read(Changes ids) {
-  // Past this many, a fresh list is the cheaper way to catch up.
-  constexpr size_t kMaxChanges = 1000;
-  if (ids.contains(kAnything) || ids.size() > kMaxChanges) co_return Send();
+  // Past this many messages, a fresh list is the cheaper way to catch up.
+  constexpr size_t kMaxMessages = 1000;
   ids.erase(kNewWatcher);
+  const bool too_many = ids.size() > 1 && ids.size() * watchers.size() > kMaxMessages;
+  if (too_many || ids.contains(kAnything)) co_return Send();
   if (ids.empty()) co_return;
 
   const auth::Owner owner = owner_;
@@ -26,7 +27,8 @@ Task<void> WatchedAccount::Read(Changes ids) {
 }
 
 void WatchedAccount::Send(const v1::WatchPaymentsResponse& response) const {
-  for (const Watcher& watcher : watchers) watcher.Send(response);
+  const rpc::Encoded encoded(response);
+  for (const Watcher& watcher : watchers) watcher.Send(encoded);
 }
 
 }  // namespace gridworks::payments

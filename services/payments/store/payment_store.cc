@@ -152,11 +152,9 @@ absl::StatusOr<v1::Payment> PaymentStore::SetDeleted(const std::string& id, bool
   });
 }
 
-absl::StatusOr<Page> PaymentStore::List(const Filter& filter,
-                                        const std::optional<rpc::PageKey>& after, int size) {
-  if (after) return ReadPage(filter, after, size);
+absl::StatusOr<Page> PaymentStore::FirstPageWithTotals(const Filter& filter, int size) {
   const auto read = [&]() -> absl::StatusOr<Page> {
-    ASSIGN_OR_RETURN(Page page, ReadPage(filter, after, size));
+    ASSIGN_OR_RETURN(Page page, List(filter, std::nullopt, size));
     ASSIGN_OR_RETURN(page.totals, Totals(filter));
     return page;
   };
@@ -167,8 +165,8 @@ absl::StatusOr<v1::Payment> PaymentStore::Lock(const std::string& id) {
   return OnePayment(connection_.Query(absl::StrCat(kGet, " FOR UPDATE"), {owner_.id(), id}));
 }
 
-absl::StatusOr<Page> PaymentStore::ReadPage(const Filter& filter,
-                                            const std::optional<rpc::PageKey>& after, int size) {
+absl::StatusOr<Page> PaymentStore::List(const Filter& filter,
+                                        const std::optional<rpc::PageKey>& after, int size) {
   const auto time = after ? std::optional(after->time) : std::nullopt;
   const auto id = after ? std::optional(after->id) : std::nullopt;
   // One row more than is wanted tells whether another page follows.

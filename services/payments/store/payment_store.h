@@ -32,7 +32,7 @@ struct Page {
   std::vector<v1::Payment> payments;
   // Where the next page starts, if there is one.
   std::optional<rpc::PageKey> next;
-  // On the first page: of all matches, at the same instant.
+  // Of all matches, at the same instant.
   std::vector<v1::Total> totals;
 };
 
@@ -61,10 +61,11 @@ class PaymentStore {
   absl::StatusOr<Page> List(const Filter& filter, const std::optional<rpc::PageKey>& after,
                             int size);
 
+  // The totals read every match, so their cost grows with the account.
+  absl::StatusOr<Page> FirstPageWithTotals(const Filter& filter, int size);
+
  private:
   absl::StatusOr<v1::Payment> Lock(const std::string& id);
-  absl::StatusOr<Page> ReadPage(const Filter& filter, const std::optional<rpc::PageKey>& after,
-                                int size);
   absl::StatusOr<std::vector<v1::Total>> Totals(const Filter& filter);
 
   postgres::Connection& connection_;

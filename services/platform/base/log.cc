@@ -1,10 +1,12 @@
 #include "services/platform/base/log.h"
 
+#include <spdlog/async.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
 #include <nlohmann/json.hpp>
 #include <string>
+#include <thread>
 
 namespace gridworks {
 namespace {
@@ -12,6 +14,9 @@ namespace {
 // spdlog escapes nothing, so it supplies the braces and the fields that need no escaping.
 constexpr const char* kPattern =
     R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","program":"%n",%v})";
+
+// Lines that wait for the writer's thread. Past this the oldest is dropped.
+constexpr size_t kMaxWaitingLines = 8192;
 
 struct ToJson {
   nlohmann::ordered_json operator()(absl::string_view text) const { return std::string(text); }
@@ -33,9 +38,27 @@ void Log(spdlog::level::level_enum level, absl::string_view message, LogFields f
 }  // namespace
 
 void StartLogging(absl::string_view program, absl::string_view level) {
-  spdlog::set_default_logger(spdlog::stderr_logger_mt(std::string(program)));
+  spdlog::init_thread_pool(kMaxWaitingLines, /*thread_count=*/1);
+  spdlog::set_default_logger(
+      spdlog::create_async_nb<spdlog::sinks::stderr_sink_mt>(std::string(program)));
   spdlog::set_pattern(kPattern, spdlog::pattern_time_type::utc);
   spdlog::set_level(spdlog::level::from_str(std::string(level)));
+}
+
+uint64_t DroppedLogLines() {
+  const auto writer = spdlog::thread_pool();
+  return writer == nullptr ? 0 : writer->overrun_counter();
+}
+
+bool FlushLogs() {
+  const auto writer = spdlog::thread_pool();
+  if (writer == nullptr) return true;
+  // The request to flush leaves the queue only once the line before it has been written.
+  spdlog::default_logger()->flush();
+  for (int ms = 0; ms < 1000 && writer->queue_size() > 0; ++ms) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return writer->queue_size() == 0;
 }
 
 void LogDebug(absl::string_view message, LogFields fields) {

@@ -6,7 +6,8 @@
 
 #include "absl/strings/string_view.h"
 
-// One JSON object a line, on standard error. Thread-safe. What varies goes in fields, where it is
+// One JSON object a line, on standard error. Thread-safe, and never blocks: lines that nobody
+// reads in time are dropped. What varies goes in fields, where it is
 // escaped; the message stays constant, so that it can be searched for. Empty text is left out.
 
 namespace gridworks {
@@ -20,6 +21,11 @@ using LogFields = std::initializer_list<LogField>;
 
 // `level` is "debug", "info", "warn" or "error". Call it before starting threads.
 void StartLogging(absl::string_view program, absl::string_view level);
+
+uint64_t DroppedLogLines();
+
+// Waits up to a second for all lines to be written, and says whether they were.
+bool FlushLogs();
 
 void LogDebug(absl::string_view message, LogFields fields = {});
 void LogInfo(absl::string_view message, LogFields fields = {});

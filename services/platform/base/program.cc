@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <iostream>
 
 #include "absl/strings/str_cat.h"
@@ -72,6 +73,8 @@ int RunProgram(int argc, char** argv, const ProgramInfo& info,
     status = absl::InvalidArgumentError(
         absl::StrCat("unknown argument \"", argument, "\"; --help lists the settings"));
   }
+  // Anything more would wait for standard error too, even exit().
+  if (!FlushLogs()) std::_Exit(status.ok() ? 0 : kExitBadSetup);
   if (status.ok()) return 0;
   std::cerr << info.name << ": " << status.message() << "\n";
   return kExitBadSetup;

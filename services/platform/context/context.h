@@ -3,6 +3,7 @@
 #include <chrono>
 #include <optional>
 #include <stop_token>
+#include <string>
 
 #include "absl/status/status.h"
 #include "services/platform/auth/token.h"
@@ -30,6 +31,8 @@ struct Context {
   Clock::time_point deadline = Clock::time_point::max();
   std::stop_token cancellation;
   Trace trace;
+  // Calls of one party share one turn at the database. Empty for the program's own work.
+  std::string party;
 };
 
 }  // namespace gridworks

@@ -64,7 +64,7 @@ class ChangeFeed {
   struct Entry {
     Entry(ChangeFeed& feed, const std::string& key)
         : topic(feed.loop_, feed.database_, key),
-          reader(feed.loop_, std::bind_front(&Topic::Read, &topic),
+          reader(feed.loop_, std::bind_front(&ChangeFeed::ReadAndRest, &feed, std::ref(topic)),
                  [&feed, key] { feed.ForgetIfUnused(key); }) {}
 
     Topic topic;
@@ -77,6 +77,15 @@ class ChangeFeed {
 
     std::function<void()> end;
   };
+
+  // A crowd hears less often, and so skips versions. However many watch one topic, they get about
+  // 2,000 messages a second between them. A few watchers hear at once.
+  Task<void> ReadAndRest(Topic& topic, Changes changes) {
+    constexpr std::chrono::microseconds kRestPerWatcher{500};
+    co_await topic.Read(std::move(changes));
+    const auto rest = kRestPerWatcher * topic.watchers.size();
+    if (rest >= std::chrono::milliseconds(20)) co_await Pause(loop_, rest);
+  }
 
   void ForgetIfUnused(const std::string& key) {
     const Entry& entry = entries_.at(key);

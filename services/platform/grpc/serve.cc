@@ -22,6 +22,7 @@
 #include "services/platform/grpc/library.h"
 #include "services/platform/grpc/server_call.h"
 #include "services/platform/grpc/tls.h"
+#include "services/platform/loop/watchdog.h"
 
 namespace gridworks::rpc {
 namespace {
@@ -104,6 +105,7 @@ std::unique_ptr<grpc::Server> Start(const ServerOptions& options, const std::opt
   builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, kMaxConnectionAgeMs);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 6 * kKeepaliveMs);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 4 * kKeepaliveTimeoutMs);
+  builder.AddChannelArgument(kPingTimeoutArgument, 4 * kKeepaliveTimeoutMs);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
@@ -128,15 +130,22 @@ absl::Status Serve(const Settings& settings, int default_port, MainLoop& loop, M
   if (server == nullptr) return CannotListen(options.host, options.port, "PORT");
 
   grpc::HealthCheckServiceInterface& health = *server->GetHealthCheckService();
-  Timer report_health(loop, [&] {
-    const bool started = has_started();
-    health.SetServingStatus("", started);
-    for (const std::string& name : services) health.SetServingStatus(name, started);
-    if (!started) report_health.SetAfter(kPollPeriod);
+  const auto report_health = [&](bool is_alive) {
+    const bool is_ready = is_alive && has_started();
+    health.SetServingStatus("liveness", is_alive);
+    health.SetServingStatus("", is_ready);
+    for (const std::string& name : services) health.SetServingStatus(name, is_ready);
+    return is_ready;
+  };
+  Timer until_ready(loop, [&] {
+    if (!report_health(true)) until_ready.SetAfter(kPollPeriod);
   });
-  health.SetServingStatus("", has_started());
-  health.SetServingStatus("liveness", true);
-  report_health.SetAfter({});
+  if (!report_health(true)) until_ready.SetAfter(kPollPeriod);
+  // gRPC answers health checks on its own threads, and so would not notice.
+  const std::jthread watchdog = WatchLoop(loop, std::chrono::seconds(1), [&](bool is_alive) {
+    if (!is_alive) LogError("the event loop is stuck");
+    report_health(is_alive);
+  });
 
   // Shutdown() would answer CANCELLED to the calls that are on their way, which tells a client not
   // to try again. So it comes last, once the calls in hand are over and the connections are closed.

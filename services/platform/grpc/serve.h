@@ -11,7 +11,8 @@
 namespace gridworks::rpc {
 
 // Serves `router` over gRPC, with reflection, health and metrics, and runs the loop. Health is
-// NOT_SERVING until `has_started`, except under the name "liveness".
+// NOT_SERVING until `has_started`, except under the name "liveness"; and under every name while
+// the loop is stuck. Any thread may call `has_started`.
 //
 // SIGTERM or SIGINT drains: health turns to NOT_SERVING; after DRAIN_DELAY, streams end with
 // UNAVAILABLE so that their clients move; unary calls finish; and this returns.

@@ -11,6 +11,12 @@ namespace {
 // About 1 GB of calls at 20 KB each. Browsers' grid streams are relayed, and do not count.
 constexpr size_t kMaxCalls = 50'000;
 
+// For all calls together: hundreds of the largest pages. gRPC's own quota does not count these.
+constexpr size_t kMaxUnreadBytes = size_t{64} << 20;
+
+// A last response up to this size leaves in one packet with its status, and is not counted.
+constexpr size_t kSmallResponse = 4096;
+
 // Keeps an absurd deadline or expiry from overflowing the clock.
 constexpr absl::Duration kLongestCall = absl::Hours(24 * 365);
 
@@ -54,6 +60,7 @@ void ServerCall::Begin() {
     token_expiry_.SetAfter(
         absl::ToChronoMilliseconds(std::min((*token)->expire_time - now, kLongestCall)));
   }
+  context_.party = *token ? (*token)->owner.id() : "anyone";
   context_.token = *std::move(token);
   handler_ = route_.open(context_, self);
   Advance();
@@ -65,27 +72,40 @@ std::string ServerCall::Header(const char* name) const {
   return {found->second.data(), found->second.size()};
 }
 
-void ServerCall::Send(const google::protobuf::MessageLite& message) {
+void ServerCall::Send(std::string message) {
   if (status_) return;
-  backlog_.Push(message.SerializeAsString());
+  backlog_.Push(std::move(message));
   AfterQueueing();
 }
 
-void ServerCall::SendLatest(const google::protobuf::MessageLite& message) {
+void ServerCall::SendLatest(std::string message) {
   if (status_) return;
-  backlog_.PushLatest(message.SerializeAsString());
+  backlog_.PushLatest(std::move(message));
   AfterQueueing();
 }
 
 void ServerCall::AfterQueueing() {
-  // A unary response waits for Finish(), to leave in one packet with its status.
-  if (!route_.method->server_streaming()) return;
-  Advance();
-  if (backlog_.bytes() > handler_->max_backlog_bytes()) {
-    // No status could overtake the write that is stuck, so the client sees a cancellation.
-    grpc_context_.TryCancel();
-    Abandon(absl::ResourceExhaustedError("the client reads too slowly"));
+  // A unary response waits for Finish(), which may then send both at once.
+  if (route_.method->server_streaming()) Advance();
+  CountUnread();
+  if (is_stream() && backlog_.bytes() > handler_->max_backlog_bytes()) CutOffSlowReader();
+  while (server_.unread_bytes > kMaxUnreadBytes) server_.unread.front()->CutOffSlowReader();
+}
+
+void ServerCall::CountUnread() {
+  const size_t bytes = backlog_.bytes() + outgoing_bytes_;
+  if (unread_bytes_ == 0 && bytes > 0) {
+    unread_place_ = server_.unread.insert(server_.unread.end(), this);
   }
+  if (unread_bytes_ > 0 && bytes == 0) server_.unread.erase(unread_place_);
+  server_.unread_bytes += bytes - std::exchange(unread_bytes_, bytes);
+}
+
+void ServerCall::CutOffSlowReader() {
+  // No status could overtake the write that is stuck, so the client sees a cancellation.
+  grpc_context_.TryCancel();
+  status_.reset();
+  Abandon(absl::ResourceExhaustedError("the client reads too slowly"));
 }
 
 void ServerCall::Finish(absl::Status status) {
@@ -100,15 +120,20 @@ void ServerCall::Drain() {
 
 void ServerCall::Abandon(absl::Status status) {
   backlog_.Clear();
+  outgoing_bytes_ = 0;
+  CountUnread();
   Finish(std::move(status));
 }
 
 void ServerCall::Advance() {
   if (writing_ || finished_) return;
   if (!backlog_.empty()) {
-    outgoing_ = ToBuffer(backlog_.Pop());
-    finished_ = backlog_.empty() && status_ && status_->ok();
+    const std::string message = backlog_.Pop();
+    outgoing_ = ToBuffer(message);
+    finished_ = backlog_.empty() && status_ && status_->ok() && message.size() <= kSmallResponse;
     writing_ = !finished_;
+    outgoing_bytes_ = writing_ ? message.size() : 0;
+    CountUnread();
     finished_ ? StartWriteAndFinish(&outgoing_, {}, grpc::Status::OK) : StartWrite(&outgoing_);
   } else if (status_) {
     finished_ = true;
@@ -132,6 +157,12 @@ void ServerCall::OnReadDone(bool ok) {
 void ServerCall::OnWriteDone(bool ok) {
   server_.loop.Post([this, ok] {
     writing_ = false;
+    outgoing_.Clear();
+    outgoing_bytes_ = 0;
+    CountUnread();
+    // A client that takes something is not the slowest.
+    if (unread_bytes_ > 0)
+      server_.unread.splice(server_.unread.end(), server_.unread, unread_place_);
     ok ? Advance() : Abandon(absl::CancelledError());
   });
 }

@@ -4,6 +4,7 @@
 #include <grpcpp/support/byte_buffer.h>
 #include <grpcpp/support/server_callback.h>
 
+#include <list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -25,6 +26,9 @@ struct ServerState {
   CallMetrics metrics;
   absl::flat_hash_map<ServerCall*, std::shared_ptr<ServerCall>> calls;
   bool draining = false;
+  // The calls with responses that their clients have yet to take, the longest waiting first.
+  std::list<ServerCall*> unread;
+  size_t unread_bytes = 0;
 };
 
 // One incoming call of any kind: on the wire, a unary call is a stream of one message each way.
@@ -39,8 +43,8 @@ class ServerCall final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::
   static ServerCall* Accept(ServerState& server, const Router::Route& route,
                             grpc::CallbackServerContext& context);
 
-  void Send(const google::protobuf::MessageLite& message) override;
-  void SendLatest(const google::protobuf::MessageLite& message) override;
+  void Send(std::string message) override;
+  void SendLatest(std::string message) override;
   void Finish(absl::Status status) override;
 
   // Ends the call if it is a stream, which would otherwise keep a stopping server waiting.
@@ -62,6 +66,9 @@ class ServerCall final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::
   void Begin();
   std::string Header(const char* name) const;
   void AfterQueueing();
+  // Brings this call's part of the server's `unread` up to date.
+  void CountUnread();
+  void CutOffSlowReader();
   void Abandon(absl::Status status);
   // Starts whichever of a write, a read and the finish is possible now.
   void Advance();
@@ -76,6 +83,9 @@ class ServerCall final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::
   grpc::ByteBuffer incoming_;
   grpc::ByteBuffer outgoing_;
   Outbox backlog_;
+  size_t outgoing_bytes_ = 0;
+  size_t unread_bytes_ = 0;
+  std::list<ServerCall*>::iterator unread_place_;  // While unread_bytes_ is not 0.
   bool may_read_ = true;
   bool writing_ = false;
   bool finished_ = false;

@@ -2,6 +2,7 @@
 
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/steady_timer.hpp>
 
 namespace gridworks {
 
@@ -9,6 +10,11 @@ void Spawn(EventLoop& loop, Task<void> task) {
   boost::asio::co_spawn(loop.context(), std::move(task), [](const std::exception_ptr& exception) {
     if (exception) std::rethrow_exception(exception);
   });
+}
+
+Task<void> Pause(EventLoop& loop, Instant::duration duration) {
+  boost::asio::steady_timer timer(loop.context(), duration);
+  co_await timer.async_wait(boost::asio::use_awaitable);
 }
 
 }  // namespace gridworks

@@ -22,6 +22,8 @@ using Task = boost::asio::awaitable<T>;
 // Runs `task` with nobody waiting for it. An exception from it ends the program.
 void Spawn(EventLoop& loop, Task<void> task);
 
+Task<void> Pause(EventLoop& loop, Instant::duration duration);
+
 // Lets a coroutine wait for a function that reports by callback. `start(done)` must see to it that
 // `done(T)` is called once, later, on the loop. To destroy `done` uncalled destroys the coroutine.
 template <typename T, typename Start>

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "prometheus/exposer.h"
 #include "prometheus/registry.h"
+#include "services/platform/base/log.h"
 #include "services/platform/base/server_options.h"
 #include "services/platform/base/web_address.h"
 
@@ -12,6 +13,18 @@ namespace gridworks {
 namespace {
 
 std::string FullName(absl::string_view name) { return absl::StrCat("gridworks_", name); }
+
+// The log keeps its own count, which this reads when the metrics are asked for.
+struct LogMetrics final : prometheus::Collectable {
+  std::vector<prometheus::MetricFamily> Collect() const override {
+    prometheus::ClientMetric dropped;
+    dropped.counter.value = static_cast<double>(DroppedLogLines());
+    return {{.name = FullName("log_lines_dropped_total"),
+             .help = "Log lines that nobody read in time.",
+             .type = prometheus::MetricType::Counter,
+             .metric = {dropped}}};
+  }
+};
 
 }  // namespace
 
@@ -25,6 +38,8 @@ absl::Status Metrics::Serve(absl::string_view host, int port) {
   } catch (const std::exception&) {
     return CannotListen(host, port, "METRICS_PORT");
   }
+  static const auto log_metrics = std::make_shared<LogMetrics>();
+  exposer_->RegisterCollectable(log_metrics);
   exposer_->RegisterCollectable(registry_);
   return absl::OkStatus();
 }

@@ -17,13 +17,20 @@
 namespace gridworks::postgres {
 namespace {
 
-// The formats that Row relies on. The timeouts release the locks of a program that froze or
-// vanished in mid-transaction.
 constexpr absl::string_view kSetUp = R"sql(
+  -- The formats that Row relies on.
   SET client_encoding = 'UTF8'; SET DateStyle = 'ISO'; SET TimeZone = 'UTC';
   SET bytea_output = 'hex'; SET client_min_messages = 'error';
   SET default_transaction_isolation = 'read committed';
-  SET statement_timeout = '10s'; SET idle_in_transaction_session_timeout = '10s')sql";
+  -- These also release the locks of a program that froze or vanished in mid-transaction.
+  SET statement_timeout = '4s'; SET idle_in_transaction_session_timeout = '10s';
+  -- One user's query gets one of the server's cores.
+  SET max_parallel_workers_per_gather = 0;
+  -- Tells triggers that an Announcer is at work.
+  SET gridworks.announces_later = 'on';
+  -- To hang up ends the query, except on PostgreSQL 13 and on Windows.
+  DO $$ BEGIN SET client_connection_check_interval = '100ms';
+  EXCEPTION WHEN undefined_object OR invalid_parameter_value THEN NULL; END $$)sql";
 
 // How often a wait looks at its deadline and its stop token.
 constexpr int kPollMs = 100;
@@ -32,11 +39,15 @@ using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 absl::Status ErrorOf(const PGresult& result) {
   // SQLSTATE classes: connection, transaction state (a demoted primary), deadlock, resources,
-  // locks, and operator intervention (shutdown and timeouts).
+  // locks, and operator intervention (shutdown).
   constexpr std::array kTransient = {"08", "25", "40", "53", "55", "57"};
   constexpr absl::string_view kUniqueViolation = "23505";
+  constexpr absl::string_view kTimedOut = "57014";
 
   const char* sqlstate = PQresultErrorField(&result, PG_DIAG_SQLSTATE);
+  if (sqlstate != nullptr && sqlstate == kTimedOut) {
+    return WithCause(DatabaseBusy(), absl::StripAsciiWhitespace(PQresultErrorMessage(&result)));
+  }
   if (sqlstate == nullptr || std::ranges::any_of(kTransient, [&](const char* prefix) {
         return absl::StartsWith(sqlstate, prefix);
       })) {
@@ -87,10 +98,11 @@ absl::StatusOr<Rows> Connection::Query(absl::string_view sql, std::initializer_l
     }
     values.push_back(param.text() ? param.text()->c_str() : nullptr);
   }
-  return Execute([&] {
+  const auto send = [&] {
     return PQsendQueryParams(link_, Localize(sql).c_str(), static_cast<int>(values.size()), nullptr,
                              values.data(), nullptr, nullptr, /*resultFormat=*/0);
-  });
+  };
+  return Execute(send, context_);
 }
 
 absl::Status Connection::Script(absl::string_view sql) {
@@ -128,17 +140,20 @@ std::string Connection::Localize(absl::string_view sql) const {
   return absl::StrReplaceAll(sql, {{" " + schema_.usual + ".", " " + schema_.actual + "."}});
 }
 
-absl::StatusOr<Rows> Connection::Execute(absl::FunctionRef<int()> send) {
+absl::StatusOr<Rows> Connection::Execute(absl::FunctionRef<int()> send, const Context& wanted_by) {
   RETURN_IF_ERROR(failure_);
   if (send() != 1) return Fail(DatabaseUnavailable(), PQerrorMessage(link_));
   absl::StatusOr<Rows> outcome = Rows();
   while (true) {
-    RETURN_IF_ERROR(WaitUntil([&] { return PQisBusy(link_) == 0; }));
+    RETURN_IF_ERROR(WaitUntil([&] { return PQisBusy(link_) == 0; }, wanted_by));
     const Result result(PQgetResult(link_), &PQclear);
     if (result == nullptr) return outcome;
     if (PQresultStatus(result.get()) != PGRES_FATAL_ERROR) {
       outcome = RowsOf(*result);
-    } else if (absl::Status error = ErrorOf(*result); absl::IsAlreadyExists(error)) {
+      const absl::string_view verb = absl::string_view(PQcmdStatus(result.get())).substr(0, 6);
+      has_written_ |= verb == "INSERT" || verb == "UPDATE" || verb == "DELETE";
+    } else if (absl::Status error = ErrorOf(*result);
+               absl::IsAlreadyExists(error) || IsBusy(error)) {
       outcome = std::move(error);
     } else {
       return Fail(std::move(error), PQresultErrorMessage(result.get()));
@@ -146,7 +161,7 @@ absl::StatusOr<Rows> Connection::Execute(absl::FunctionRef<int()> send) {
   }
 }
 
-absl::Status Connection::WaitUntil(absl::FunctionRef<bool()> done) {
+absl::Status Connection::WaitUntil(absl::FunctionRef<bool()> done, const Context& wanted_by) {
   while (true) {
     const int unsent = PQflush(link_);
     // A pooler can pass on notifications that another client asked for.
@@ -159,9 +174,13 @@ absl::Status Connection::WaitUntil(absl::FunctionRef<bool()> done) {
     if (Clock::now() >= deadline_) return Fail(DatabaseUnavailable(), "no answer by the deadline");
     pollfd socket{.fd = PQsocket(link_), .events = POLLIN};
     if (unsent == 1) socket.events |= POLLOUT;
-    if (unsent < 0 || (poll(&socket, 1, kPollMs) > 0 && PQconsumeInput(link_) == 0)) {
+    const bool has_news = unsent < 0 || poll(&socket, 1, kPollMs) > 0;
+    if (unsent < 0 || (has_news && PQconsumeInput(link_) == 0)) {
       return Fail(DatabaseUnavailable(), PQerrorMessage(link_));
     }
+    // It costs the connection, so a quick query is left to finish. PQcancel() would keep the
+    // connection, but blocks without limit on a frozen server.
+    if (!has_news && !wanted_by.Check().ok()) return Fail(wanted_by.Check(), "a query was ended");
   }
 }
 
@@ -173,5 +192,11 @@ absl::Status Connection::Fail(absl::Status error, absl::string_view cause) {
 absl::Status DatabaseUnavailable() {
   return absl::UnavailableError("the database is not answering; try again in a moment");
 }
+
+absl::Status DatabaseBusy() {
+  return absl::UnavailableError("the database is busy; try again in a moment");
+}
+
+bool IsBusy(const absl::Status& error) { return error.message() == DatabaseBusy().message(); }
 
 }  // namespace gridworks::postgres

@@ -21,8 +21,11 @@ namespace gridworks::postgres {
 
 using Clock = std::chrono::steady_clock;
 
-// For a job's wait and its queries together. Callers get 10 s, so they hear the real cause.
+// For all of a job's queries. A server that is only slow ends a query sooner by itself.
 inline constexpr std::chrono::seconds kJobDeadline{5};
+
+// Between attempts to reach a server that would not have us.
+inline constexpr std::chrono::milliseconds kRetryPeriod{500};
 
 // SQL is written with a schema's usual name, as in "FROM game.players". Where that name is another
 // party's, the schema has a different one.
@@ -49,7 +52,8 @@ class Connection {
   // server's or of TCP's holds against a frozen server whose kernel still answers.
   void SetDeadline(Clock::time_point deadline) { deadline_ = deadline; }
 
-  // Once the caller of `context` has gone, no query begins and no transaction commits.
+  // Once the caller of `context` has gone, no query begins, a slow one is ended, and no
+  // transaction commits.
   void SetContext(Context context) { context_ = std::move(context); }
 
   // From now on, the usual name between a space and a dot stands for the actual one.
@@ -76,6 +80,9 @@ class Connection {
   // The payloads received since the last call; none if `timeout` passes first.
   absl::StatusOr<std::vector<std::string>> AwaitNotifications(Clock::duration timeout);
 
+  // Whether an INSERT, UPDATE or DELETE has run since the last time that this was asked.
+  bool TakeHasWritten() { return std::exchange(has_written_, false); }
+
   // The error after which the connection does no more work, if it has had one.
   const absl::Status& failure() const { return failure_; }
 
@@ -87,9 +94,9 @@ class Connection {
 
   std::string Localize(absl::string_view sql) const;
   // Starts a command with `send`, and waits for its results.
-  absl::StatusOr<Rows> Execute(absl::FunctionRef<int()> send);
-  // Exchanges bytes with the server until `done`, or until the deadline.
-  absl::Status WaitUntil(absl::FunctionRef<bool()> done);
+  absl::StatusOr<Rows> Execute(absl::FunctionRef<int()> send, const Context& wanted_by = {});
+  // Exchanges bytes with the server until `done`, the deadline, or the going of `wanted_by`.
+  absl::Status WaitUntil(absl::FunctionRef<bool()> done, const Context& wanted_by = {});
   absl::Status Fail(absl::Status error, absl::string_view cause);
 
   pg_conn* const link_;
@@ -98,6 +105,7 @@ class Connection {
   Context context_;
   SchemaName schema_;
   bool listening_ = false;
+  bool has_written_ = false;
   std::vector<std::string> notifications_;
   absl::Status failure_;
 };
@@ -111,7 +119,9 @@ auto Transact(Connection& db, Body body, Connection::Mode mode = Connection::Mod
   return result;
 }
 
-// What a client is told while the database cannot be used.
+// What a client is told while the database cannot be reached, and while it has too much to do.
 absl::Status DatabaseUnavailable();
+absl::Status DatabaseBusy();
+bool IsBusy(const absl::Status& error);
 
 }  // namespace gridworks::postgres

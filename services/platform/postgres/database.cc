@@ -2,8 +2,8 @@
 
 #include "services/platform/base/cause.h"
 #include "services/platform/base/log.h"
+#include "services/platform/base/sleep.h"
 #include "services/platform/base/status_macros.h"
-#include "services/platform/postgres/sleep.h"
 
 namespace gridworks::postgres {
 namespace {
@@ -35,25 +35,34 @@ absl::StatusOr<DatabaseOptions> DatabaseOptions::FromSettings(const Settings& se
 Database::Database(EventLoop& loop, Metrics& metrics, DatabaseOptions options, Schema schema)
     : loop_(loop),
       address_(std::move(options.address)),
+      schema_name_(schema.name),
       ready_gauge_(metrics.Gauge("database_ready", "1 once the database has been usable.")),
       pool_(address_, options.pool_size, metrics),
       migrator_(std::bind_front(&Database::MigrateUntilDone, this), std::move(schema)) {}
 
 Task<absl::Status> Database::RunJob(const Context& context,
                                     const std::function<void(Connection&)>& work) {
-  co_return co_await Await<absl::Status>([&](auto resume) {
+  bool has_written = false;
+  const absl::Status outcome = co_await Await<absl::Status>([&](auto resume) {
+    const auto run = [&](Connection& db) {
+      work(db);
+      has_written = db.TakeHasWritten();
+    };
     // Moved, so that the pool's thread keeps no share of the coroutine.
     auto done = [this, resume](const absl::Status& started) mutable {
       loop_.Post([started, resume = std::move(resume)] { resume(started); });
     };
-    pool_.Submit({.context = context, .work = work, .done = std::move(done)});
+    pool_.Submit({.context = context, .work = run, .done = std::move(done)});
   });
+  if (has_written && announcer_) announcer_->AnnounceSoon();
+  co_return outcome;
 }
 
 void Database::Listen(Subscription subscription) {
   const std::scoped_lock lock(mutex_);
   ++steps_until_ready_;
   ready_gauge_.Set(0);
+  announcer_.emplace(loop_, pool_, schema_name_, subscription.channel);
   listener_.emplace(loop_, address_, pool_, std::move(subscription),
                     std::bind_front(&Database::Report, this));
 }

@@ -13,6 +13,7 @@
 #include "services/platform/base/status_macros.h"
 #include "services/platform/loop/task.h"
 #include "services/platform/metrics/metrics.h"
+#include "services/platform/postgres/announcer.h"
 #include "services/platform/postgres/listener.h"
 #include "services/platform/postgres/migrations.h"
 #include "services/platform/postgres/pool.h"
@@ -59,7 +60,7 @@ class Database {
                [work](Connection& db) { return postgres::Transact(db, [&] { return work(db); }); });
   }
 
-  // At most once, and before the loop runs.
+  // Also starts an Announcer on the same channel. At most once, and before the loop runs.
   void Listen(Subscription subscription);
 
   // Whether the schema has been migrated, and notifications have been seen to arrive. Until then
@@ -74,6 +75,7 @@ class Database {
 
   EventLoop& loop_;
   const Address address_;
+  const std::string schema_name_;
   const Context background_;
   prometheus::Gauge& ready_gauge_;
 
@@ -81,6 +83,7 @@ class Database {
   int steps_until_ready_ = 1;  // Guarded by mutex_.
   std::string last_cause_;     // Guarded by mutex_.
 
+  std::optional<Announcer> announcer_;
   Pool pool_;
   std::optional<Listener> listener_;
   std::jthread migrator_;

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "services/platform/base/random.h"
+#include "services/platform/base/sleep.h"
 #include "services/platform/base/status_macros.h"
-#include "services/platform/postgres/sleep.h"
 
 namespace gridworks::postgres {
 namespace {

@@ -5,18 +5,21 @@
 #include "absl/strings/match.h"
 #include "services/platform/base/cause.h"
 #include "services/platform/base/log.h"
-#include "services/platform/postgres/sleep.h"
+#include "services/platform/base/sleep.h"
 
 namespace gridworks::postgres {
 namespace {
 
 constexpr std::chrono::milliseconds kTidyPeriod{100};
 
+constexpr absl::string_view kTooLate = "no connection came free in time";
+
 // Whether a server or a pooler was there to turn the connection down, as when it is full. libpq
 // gives no SQLSTATE for a failure to connect.
 bool WasRefused(const absl::Status& error) { return absl::StrContains(CauseOf(error), "FATAL"); }
 
 void LogFailure(const absl::Status& error, const Trace& trace = {}) {
+  if (absl::IsCancelled(error) || absl::IsDeadlineExceeded(error)) return;
   const bool bug = absl::IsInternal(error);
   (bug ? LogError : LogWarning)(bug ? "query failed" : "database unavailable",
                                 {{"trace_id", trace.id()}, {"cause", CauseOf(error)}});
@@ -28,7 +31,11 @@ Pool::Pool(const Address& address, int size, Metrics& metrics)
     : address_(address),
       open_gauge_(metrics.Gauge("database_connections", "Open connections in the pool.")),
       busy_gauge_(metrics.Gauge("database_connections_busy", "Pool connections at work.")),
-      waiting_gauge_(metrics.Gauge("database_jobs_waiting", "Jobs waiting for a connection.")) {
+      waiting_gauge_(metrics.Gauge("database_jobs_waiting", "Jobs waiting for a connection.")),
+      refused_counter_(
+          metrics.Counters("database_jobs_refused_total", "Jobs that got no connection in time.")
+              .Add({})),
+      jobs_(size) {
   for (int i = 0; i < size; ++i) {
     threads_.emplace_back([this] { Work(stop_.get_token()); });
   }
@@ -45,23 +52,22 @@ void Pool::Open(SchemaName schema) {
 
 void Pool::Submit(Job job) {
   Lock lock(mutex_);
-  if (jobs_.size() >= kMaxWaitingJobs)
-    return job.done(WithCause(DatabaseUnavailable(), "the queue is full"));
-  jobs_.push_back(std::move(job));
+  if (!jobs_.HasRoomFor(job)) return Refuse(job, "the queue is full");
+  jobs_.Push(std::move(job), Clock::now());
   lock.unlock();
   changed_.notify_one();
 }
 
 void Pool::Work(const std::stop_token& stop) {
   Lock lock(mutex_);
-  const auto has_work = [this] { return !jobs_.empty() && (!idle_.empty() || ShouldConnect()); };
+  const auto has_work = [this] { return jobs_.ready() > 0 && (!idle_.empty() || ShouldConnect()); };
   while (changed_.wait(lock, stop, has_work) && !stop.stop_requested()) {
     idle_.empty() ? Connect(stop, lock) : RunNextJob(lock);
   }
 }
 
 bool Pool::ShouldConnect() const {
-  return schema_ && connecting_ < jobs_.size() && Clock::now() >= next_attempt_;
+  return schema_ && connecting_ < jobs_.ready() && Clock::now() >= next_attempt_;
 }
 
 void Pool::Connect(const std::stop_token& stop, Lock& lock) {
@@ -77,51 +83,57 @@ void Pool::Connect(const std::stop_token& stop, Lock& lock) {
   } else if (busy_ + idle_.size() > 0 || WasRefused(opened.status())) {
     next_attempt_ = Clock::now() + kRetryPeriod;
   } else {
-    GiveUpOnJobsDueBy(Clock::time_point::max(), CauseOf(opened.status()));
+    for (const Job& job : jobs_.TakeOverdue(Clock::time_point::max())) job.done(opened.status());
   }
 }
 
 void Pool::RunNextJob(Lock& lock) {
-  GiveUpOnJobsDueBy(Clock::now());
-  if (jobs_.empty()) return;
-  std::unique_ptr<Connection> connection = std::move(idle_.back().connection);
-  idle_.pop_back();
-  if (!connection->IsSound()) return;
-  {
-    const Job job = std::move(jobs_.front());
-    jobs_.pop_front();
+  if (!idle_.back().connection->IsSound()) return idle_.pop_back();
+  const Job job = jobs_.Pop();
+  if (const absl::Status wanted = job.context.Check(); !wanted.ok()) {
+    job.done(wanted);
+  } else if (Clock::now() >= job.give_up_time) {
+    Refuse(job, kTooLate);
+  } else {
+    std::unique_ptr<Connection> connection = std::move(idle_.back().connection);
+    idle_.pop_back();
     ++busy_;
+    // The same party's next job may now want a thread.
+    if (jobs_.ready() > 0) changed_.notify_one();
     lock.unlock();
-    const absl::Status wanted = job.context.Check();
-    if (wanted.ok()) {
-      connection->SetDeadline(job.deadline);
-      connection->SetContext(job.context);
-      job.work(*connection);
-    }
+    connection->SetDeadline(Clock::now() + kJobDeadline);
+    connection->SetContext(job.context);
+    job.work(*connection);
     if (!connection->failure().ok()) {
       LogFailure(std::exchange(connection, nullptr)->failure(), job.context.trace);
     }
-    job.done(wanted);
+    job.done(absl::OkStatus());
+    lock.lock();
+    --busy_;
+    if (connection != nullptr) {
+      last_answer_ = Clock::now();
+      idle_.push_back({std::move(connection), last_answer_});
+    }
   }
-  lock.lock();
-  --busy_;
-  if (connection != nullptr) idle_.push_back({std::move(connection), Clock::now()});
+  jobs_.Finish(job, Clock::now());
 }
 
-void Pool::GiveUpOnJobsDueBy(Clock::time_point time, absl::string_view cause) {
-  for (; !jobs_.empty() && jobs_.front().deadline <= time; jobs_.pop_front()) {
-    jobs_.front().done(WithCause(DatabaseUnavailable(), cause));
-  }
+void Pool::Refuse(const Job& job, absl::string_view cause) {
+  // The job either waited behind others, or for a server that lets no new connection in.
+  const bool has_answered = last_answer_ > Clock::now() - JobQueue::kShortWait;
+  const bool is_busy = has_answered || (busy_ > 0 && connecting_ == 0);
+  refused_counter_.Increment();
+  job.done(WithCause(is_busy ? DatabaseBusy() : DatabaseUnavailable(), cause));
 }
 
 void Pool::Tidy(const std::stop_token& stop) {
   while (Sleep(stop, kTidyPeriod)) {
     const Lock lock(mutex_);
     const Clock::time_point now = Clock::now();
-    GiveUpOnJobsDueBy(now);
+    for (const Job& job : jobs_.TakeOverdue(now)) Refuse(job, kTooLate);
     while (idle_.size() > 1 && now - idle_.front().since > kMaxIdle) idle_.pop_front();
     // The time for another attempt to connect may have come.
-    if (!jobs_.empty()) changed_.notify_one();
+    if (jobs_.ready() > 0) changed_.notify_one();
     open_gauge_.Set(static_cast<double>(busy_ + idle_.size()));
     busy_gauge_.Set(static_cast<double>(busy_));
     waiting_gauge_.Set(static_cast<double>(jobs_.size()));

@@ -2,7 +2,6 @@
 
 #include <condition_variable>
 #include <deque>
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -11,31 +10,20 @@
 #include <vector>
 
 #include "services/platform/metrics/metrics.h"
-#include "services/platform/postgres/connection.h"
+#include "services/platform/postgres/job_queue.h"
 
 namespace gridworks::postgres {
 
-// Runs jobs on a bounded number of threads and connections, oldest first. Thread-safe.
+// Runs jobs on a bounded number of threads and connections, in the order of a JobQueue.
+// Thread-safe.
 //
 // A connection is opened for the queue, not for one job. So where the server refuses it, or a
 // pooler keeps it waiting, the jobs go on through those that are open.
 class Pool {
  public:
-  // About what a pool can work off within kJobDeadline.
-  static constexpr size_t kMaxWaitingJobs = 4096;
-
   // After this an unused connection closes, and leaves its place to another program. The last one
   // stays, so that no other program's burst can lock this one out.
   static constexpr std::chrono::seconds kMaxIdle{5};
-
-  struct Job {
-    Context context;
-    // Left out if the caller has gone by its turn, or if no connection can be had by the deadline.
-    std::function<void(Connection&)> work;
-    // Told on any thread why `work` was left out, or OK; unless the pool is destroyed first.
-    std::function<void(absl::Status)> done;
-    Clock::time_point deadline = Clock::now() + kJobDeadline;
-  };
 
   Pool(const Address& address, int size, Metrics& metrics);
   ~Pool();
@@ -61,13 +49,13 @@ class Pool {
   bool ShouldConnect() const;
   void Connect(const std::stop_token& stop, Lock& lock);
   void RunNextJob(Lock& lock);
-  void GiveUpOnJobsDueBy(Clock::time_point time,
-                         absl::string_view cause = "no connection by the deadline");
+  void Refuse(const Job& job, absl::string_view cause);
 
   const Address& address_;
   prometheus::Gauge& open_gauge_;
   prometheus::Gauge& busy_gauge_;
   prometheus::Gauge& waiting_gauge_;
+  prometheus::Counter& refused_counter_;
 
   std::stop_source stop_;
 
@@ -75,12 +63,13 @@ class Pool {
   std::mutex mutex_;
   std::condition_variable_any changed_;
   std::optional<SchemaName> schema_;
-  std::deque<Job> jobs_;
+  JobQueue jobs_;
   // The newest is used first, so that those which are not needed grow old.
   std::deque<Idle> idle_;
   size_t busy_ = 0;
   size_t connecting_ = 0;
   Clock::time_point next_attempt_;
+  Clock::time_point last_answer_;
 
   std::vector<std::jthread> threads_;
 };

@@ -88,7 +88,7 @@ class Router {
   static Task<void> Answer(Task<absl::StatusOr<Response>> call,
                            std::shared_ptr<Responder> responder) {
     const absl::StatusOr<Response> response = co_await std::move(call);
-    if (response.ok()) responder->Send(*response);
+    if (response.ok()) responder->Send(response->SerializeAsString());
     responder->Finish(response.status());
   }
 

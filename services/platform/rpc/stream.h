@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <utility>
 
 #include "absl/status/statusor.h"
@@ -8,10 +9,6 @@
 
 // The two halves of a call as a service sees it. Neither mentions gRPC, so the same handler can
 // stand behind a gRPC stream, the grid relay or a test. Both are for the loop's thread only.
-
-namespace google::protobuf {
-class MessageLite;
-}  // namespace google::protobuf
 
 namespace gridworks::rpc {
 
@@ -21,13 +18,21 @@ class Responder {
   virtual ~Responder() = default;
 
   // Queues a message that must arrive. A client that falls too far behind loses the whole call.
-  virtual void Send(const google::protobuf::MessageLite& message) = 0;
+  virtual void Send(std::string message) = 0;
 
   // Queues a message that makes the one before it, if that is still queued, not worth sending.
-  virtual void SendLatest(const google::protobuf::MessageLite& message) = 0;
+  virtual void SendLatest(std::string message) = 0;
 
   // Ends the call after what is queued. The handler is destroyed later, never from inside this.
   virtual void Finish(absl::Status status) = 0;
+};
+
+// A response in its wire form. To send one to many, make this once.
+template <typename Response>
+struct Encoded {
+  Encoded(const Response& response) : bytes(response.SerializeAsString()) {}
+
+  std::string bytes;
 };
 
 // A Responder that takes only its method's type of response.
@@ -36,8 +41,10 @@ class Writer {
  public:
   explicit Writer(Responder& responder) : responder_(&responder) {}
 
-  void Send(const Response& response) const { responder_->Send(response); }
-  void SendLatest(const Response& response) const { responder_->SendLatest(response); }
+  void Send(Encoded<Response> response) const { responder_->Send(std::move(response.bytes)); }
+  void SendLatest(Encoded<Response> response) const {
+    responder_->SendLatest(std::move(response.bytes));
+  }
   void Finish(absl::Status status) const { responder_->Finish(std::move(status)); }
 
  private:

@@ -124,14 +124,15 @@ describe.concurrent("with the database", () => {
       programs: ["grid", "payments"],
       settings: { DATABASE_POOL_SIZE: "2" },
     });
-    const { client } = await newPayer(stack);
+    const payers = await Promise.all(Array.from({ length: 30 }, () => newPayer(stack)));
     const blocker = await stack.postgres.connect();
     await blocker.query("BEGIN; LOCK payments.payments");
-    const calls = Promise.all(Array.from({ length: 30 }, () => failure(client.listPayments({}))));
+    const calls = Promise.all(payers.map(({ client }) => failure(client.listPayments({}))));
     const waiting = () => stack.payments.metric("gridworks_database_jobs_waiting");
-    await until("a queue", async () => (await waiting()) === 28);
+    await until("a queue", async () => (await waiting()) >= 28);
     expect(await stack.payments.metric("gridworks_database_connections_busy")).toBe(2);
-    expect(await calls).toEqual(Array(30).fill(AWAY));
+    const busy = { code: "Unavailable", message: expect.stringContaining("database is busy") };
+    expect(await calls).toEqual(Array(30).fill(busy));
     await blocker.end();
     await stack.databaseReady();
   });

@@ -1,5 +1,5 @@
-// Adds an upgrade fixture: `node tests/system/database/record-fixture.ts NUMBER_NAME`. Do so before
-// a change to the schema or to a stored format, and extend `populate` with what is new since the
+// Adds an upgrade fixture: `node tests/system/database/record-fixture.ts NUMBER_NAME`. Do so with
+// each change to the schema or to a stored format, and extend `populate` with what is new since the
 // last one. A fixture is what that day's programs wrote, so it is never recorded again.
 import { writeFileSync } from "node:fs";
 import path from "node:path";

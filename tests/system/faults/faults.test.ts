@@ -1,43 +1,14 @@
-// Each kind of fault once. For the long run: GRIDWORKS_TEST_FAULTS=200, and any GRIDWORKS_TEST_SEED.
-import { setTimeout as sleep } from "node:timers/promises";
-
+// Each kind of fault once. docs/performance.md describes the long run.
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 
 import { TcpProxy } from "../../support/proxy.ts";
 import { Stack } from "../../support/stack.ts";
+import { FAULTS } from "./faults.ts";
 import { MarkerWorkload, MatchWorkload } from "./game-workloads.ts";
 import { GridWorkload } from "./grid-workload.ts";
-import { PAYMENT_NAME, PaymentWorkload } from "./payment-workload.ts";
+import { PaymentWorkload } from "./payment-workload.ts";
 import { sample, SEED } from "./seed.ts";
-
-const PROGRAMS = ["grid", "game", "payments", "gateway"] as const;
-
-interface Target {
-  stack: Stack;
-  /** Each service's link to the database. */
-  links: Record<"game" | "payments", TcpProxy>;
-}
-
-const FAULTS: Record<string, (target: Target, ms: number) => Promise<void>> = {
-  "lose the reply to a payment's commit": ({ links }) =>
-    // Saving a payment is one statement, which commits itself.
-    links.payments.loseReply((bytes) => bytes.includes("INSERT") && bytes.includes(PAYMENT_NAME)),
-  "lose the reply to a move's commit": ({ links }) =>
-    links.game.loseReply((bytes) => bytes.includes("COMMIT")),
-};
-for (const name of [...PROGRAMS, "postgres"] as const) {
-  FAULTS[`kill ${name}`] = async ({ stack }, ms) => {
-    await stack[name].kill();
-    await sleep(ms);
-    await stack[name].start();
-  };
-  FAULTS[`freeze ${name}`] = async ({ stack }, ms) => {
-    stack[name].freeze();
-    await sleep(ms);
-    stack[name].thaw();
-  };
-}
 
 const kinds = Object.keys(FAULTS);
 const count = Number(process.env.GRIDWORKS_TEST_FAULTS ?? kinds.length);
@@ -54,11 +25,18 @@ test(
   `the books balance after ${count} faults (seed ${SEED})`,
   { timeout: 120_000 + count * 20_000 },
   async ({ annotate }) => {
-    await using stack = await Stack.start({ programs: ["grid"], database: true });
+    await using stack = await Stack.start({
+      programs: ["grid"],
+      replicas: { game: 2, payments: 2 },
+      database: false,
+    });
+    stack.postgres.useFaultyDisk();
+    await stack.postgres.start();
     await using game = await TcpProxy.start(stack.postgres.socket);
     await using payments = await TcpProxy.start(stack.postgres.socket);
     await stack.game.start({ DATABASE_URL: stack.postgres.urlThrough(game.port) });
     await stack.payments.start({ DATABASE_URL: stack.postgres.urlThrough(payments.port) });
+    for (const name of ["game", "payments"] as const) await stack.replica(name, 1).start();
     await stack.gateway.start();
 
     using all = new DisposableStack();

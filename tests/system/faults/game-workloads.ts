@@ -60,6 +60,11 @@ abstract class GameWorkload extends Workload {
     await this.waitFor("its watcher", () => isDeepStrictEqual(this.#watched, games[0]));
   }
 
+  protected override hasHeardAllSoFar(): () => boolean {
+    const { id, version } = this.game!;
+    return () => this.game!.id !== id || (this.#watched?.version ?? 0) >= version;
+  }
+
   protected abstract auditState(game: Game): void;
 
   async #follow(gameId: string, signal: AbortSignal): Promise<void> {

@@ -49,6 +49,11 @@ export class PaymentWorkload extends Workload {
     await this.waitFor("its watcher", () => isDeepStrictEqual(this.#mirror, byId(stored)));
   }
 
+  protected override hasHeardAllSoFar(): () => boolean {
+    const ids = [...this.#acknowledged.keys()];
+    return () => ids.every((id) => this.#mirror.has(id));
+  }
+
   async #watch(payments: PaymentsClient): Promise<never> {
     const abort = new AbortController();
     using _cancel = { [Symbol.dispose]: () => abort.abort() };

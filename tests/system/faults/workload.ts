@@ -33,10 +33,11 @@ export abstract class Workload implements Disposable {
     return this;
   }
 
-  /** Waits until a step has both begun and ended. */
+  /** Waits until a step has both begun and ended, and its watcher has heard of all so far. */
   async progress(): Promise<void> {
     const goal = this.steps + 2;
     await this.waitFor("progress", () => this.steps >= goal);
+    await this.waitFor("its watcher to catch up", this.hasHeardAllSoFar());
   }
 
   /** Lets the last step end, then compares the books with the database and the watchers. */
@@ -53,6 +54,10 @@ export abstract class Workload implements Disposable {
 
   protected abstract step(): Promise<void>;
   protected abstract audit(): Promise<void>;
+
+  protected hasHeardAllSoFar(): () => boolean {
+    return () => true;
+  }
 
   protected newClient(): PatientClient {
     const client = new PatientClient(this.#url);

@@ -17,7 +17,8 @@ test("calls that expire while they wait for the database store nothing", async (
 
   const calls = Array.from({ length: 20 }, () => games.createGame(request, { timeoutMs: 300 }));
   for (const { code } of await Promise.all(calls.map(failure))) {
-    expect(code).toMatch(/DeadlineExceeded|Canceled/);
+    // Those that never get the connection are refused before they expire.
+    expect(code).toMatch(/DeadlineExceeded|Canceled|Unavailable/);
   }
   await until("the calls to end", async () => !(await stack.game.metric("gridworks_open_calls")));
   await blocker.end();

@@ -112,6 +112,12 @@ describe("searching", async () => {
 });
 
 describe("totals", () => {
+  test("can be left out", async () => {
+    const { client, pay } = await newPayer(stack);
+    const payments = [await pay()];
+    expect(await client.listPayments({ skipTotals: true })).toMatchObject({ payments, totals: [] });
+  });
+
   test("are exact, by currency, over every match and no deleted payment", async () => {
     const { client, pay } = await newPayer(stack);
     await times(100, () => pay({ amount: "999999999999.99" }));

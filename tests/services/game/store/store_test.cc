@@ -5,6 +5,7 @@
 #include "services/game/store/guests.h"
 #include "services/game/store/limits.h"
 #include "services/game/store/seats.h"
+#include "services/platform/base/status_macros.h"
 #include "tests/services/platform/postgres/test_database.h"
 
 namespace gridworks::game {

@@ -27,7 +27,7 @@ std::string Bytes(const std::string& text) {
 // A stream's client, which notes what arrives and when.
 class StreamTest : public testing::Test, public rpc::Responder {
  protected:
-  void SendLatest(const google::protobuf::MessageLite& message) override { Send(message); }
+  void SendLatest(std::string message) override { Send(std::move(message)); }
   void Finish(absl::Status status) override { status_ = std::move(status); }
 
   // As in "2000 grid x" or "0 paused x lock=4000 REASON_LOCKED".
@@ -62,9 +62,7 @@ class StreamTest : public testing::Test, public rpc::Responder {
 
 class GridStreamTest : public StreamTest {
  protected:
-  void Send(const google::protobuf::MessageLite& message) override {
-    seen_.push_back(Describe(message.SerializeAsString()));
-  }
+  void Send(std::string message) override { seen_.push_back(Describe(message)); }
 
   void Request(const std::string& text) { stream_.OnRequest(Bytes<v1::StreamGridsRequest>(text)); }
 
@@ -141,9 +139,11 @@ TEST_F(GridStreamTest, BytesThatAreNoRequestEndIt) {
 class RelayStreamTest : public StreamTest {
  protected:
   // One entry a batch.
-  void Send(const google::protobuf::MessageLite& message) override {
+  void Send(std::string message) override {
     std::string text;
-    for (const auto& frame : dynamic_cast<const v1::RelayGridsResponse&>(message).frames()) {
+    v1::RelayGridsResponse batch;
+    EXPECT_TRUE(batch.ParseFromString(message));
+    for (const auto& frame : batch.frames()) {
       absl::StrAppend(&text, "[", frame.id(), ": ",
                       frame.has_status() ? absl::StrCat("code ", frame.status().code())
                                          : Describe(frame.message()),
@@ -162,13 +162,13 @@ class RelayStreamTest : public StreamTest {
 TEST_F(RelayStreamTest, GridsThatAreDueTogetherLeaveTogether) {
   Request("frames {id: 1 method: 'm' half_close: true} frames {id: 2 method: 'm' message: ''}");
   EXPECT_THAT(After(3s),
-              ElementsAre("[1: 40 grid][2: 40 live][2: 40 grid]", "[1: 2040 grid][2: 2040 grid]"));
+              ElementsAre("[1: 80 grid][2: 80 live][2: 80 grid]", "[1: 2080 grid][2: 2080 grid]"));
 }
 
 TEST_F(RelayStreamTest, AStreamsBeatFallsOnTheRoundInWhichItStarted) {
   Request("frames {id: 1 method: 'm' half_close: true}");
-  loop_.Stall(63ms);
-  EXPECT_THAT(After(4s), ElementsAre("[1: 63 grid]", "[1: 2040 grid]", "[1: 4040 grid]"));
+  loop_.Stall(103ms);
+  EXPECT_THAT(After(4s), ElementsAre("[1: 103 grid]", "[1: 2080 grid]", "[1: 4080 grid]"));
 }
 
 TEST_F(RelayStreamTest, OneCallsEndLeavesTheOthersAlone) {
@@ -177,7 +177,7 @@ TEST_F(RelayStreamTest, OneCallsEndLeavesTheOthersAlone) {
   After(RelayStream::kRound);
   Request(R"(frames {id: 2 cancel: true} frames {id: 3 message: '\x12\x7F'}
              frames {id: 3 message: ''} frames {id: 9 message: ''})");
-  EXPECT_THAT(After(2s), ElementsAre("[3: code 3]", "[1: 2040 grid]"));
+  EXPECT_THAT(After(2s), ElementsAre("[3: code 3]", "[1: 2080 grid]"));
   EXPECT_EQ(source_.streams.Value(), 1);
 }
 

@@ -72,11 +72,14 @@ TEST_F(PaymentServiceTest, StoresNothingForACallerWhoLeftDuringTheSealCheck) {
   EXPECT_EQ(Stored(), 0);
 }
 
-TEST_F(PaymentServiceTest, AnswersARetryWithoutTheGridService) {
+TEST_F(PaymentServiceTest, AnswersARetryWhateverTheGridServiceSays) {
   request.set_request_id("once");
   const std::string id = Create(true).value().payment().id();
-  EXPECT_EQ(WaitFor(loop, service.CreatePayment(context, request)).value().payment().id(), id);
-  EXPECT_EQ(grid.calls.size(), 1);
+  EXPECT_EQ(Create(absl::UnavailableError("down")).value().payment().id(), id);
+  EXPECT_EQ(Create(false).value().payment().id(), id);
+  request.set_request_id("another");
+  EXPECT_THAT(Create(false).status(), IsInvalid("grid: its seal does not match"));
+  EXPECT_EQ(Stored(), 1);
 }
 
 TEST_F(PaymentServiceTest, TellsOnlyTheOwnersWatchers) {

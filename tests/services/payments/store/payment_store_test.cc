@@ -51,7 +51,7 @@ TEST_F(PaymentStoreTest, PagesNewestFirstWithExactTotalsOnTheFirstPage) {
   for (const auto& payment : {Paying("a", "0.10"), Paying("b", "0.20"), Paying("c", "5", "JPY")}) {
     Create(payment);
   }
-  const Page first = store.List({}, {}, 2).value();
+  const Page first = store.FirstPageWithTotals({}, 2).value();
   EXPECT_EQ(Names(first), "cb");
   ASSERT_EQ(first.totals.size(), 2);
   EXPECT_EQ(first.totals[0].amount() + first.totals[0].currency_code(), "5JPY");

@@ -62,6 +62,12 @@ TEST_F(ConnectionTest, GivesUpAtItsDeadline) {
   EXPECT_EQ(CauseOf(error), "no answer by the deadline");
 }
 
+TEST_F(ConnectionTest, CallsASlowQueryBusyAndStaysFitForWork) {
+  ASSERT_TRUE(db->Script("SET statement_timeout = 1").ok());
+  EXPECT_TRUE(IsBusy(db->Query("SELECT pg_sleep(60)").status()));
+  EXPECT_TRUE(db->IsSound());
+}
+
 TEST_F(ConnectionTest, DoesNotCommitOnceTheCallerHasGone) {
   std::stop_source caller;
   db->SetContext({.cancellation = caller.get_token()});

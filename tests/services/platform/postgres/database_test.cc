@@ -13,6 +13,8 @@ namespace gridworks::postgres {
 namespace {
 
 constexpr int kPoolSize = 2;
+constexpr const char* kTables =
+    "CREATE TABLE app.notes (pid int); CREATE UNLOGGED TABLE app.announcements (payload text)";
 
 struct DatabaseTest : testing::Test {
   void SetUp() override {
@@ -45,10 +47,8 @@ struct DatabaseTest : testing::Test {
   std::latch release{1};
   MainLoop loop;
   Metrics metrics;
-  Database database{loop,
-                    metrics,
-                    {.address = address, .pool_size = kPoolSize},
-                    {"app", {{"001", "CREATE TABLE app.notes (pid int)"}}}};
+  Database database{
+      loop, metrics, {.address = address, .pool_size = kPoolSize}, {"app", {{"001", kTables}}}};
 };
 
 TEST_F(DatabaseTest, RunsManyJobsOnItsFewConnections) {
@@ -88,6 +88,17 @@ TEST_F(DatabaseTest, DoesNotStartAJobWhoseCallerLeftWhileItWaited) {
   EXPECT_TRUE(absl::IsCancelled(WaitFor(loop, first)));
   EXPECT_TRUE(absl::IsDeadlineExceeded(WaitFor(loop, second)));
   EXPECT_EQ(started, 0);
+}
+
+TEST_F(DatabaseTest, AnnouncesItsOwnWritesAndThoseThatAnotherWriterLeft) {
+  const auto write = [](Connection& db) {
+    return db.Query("INSERT INTO app.announcements VALUES ('own')").status();
+  };
+  ASSERT_TRUE(WaitFor(loop, database.Run(write)).ok());
+  RunUntil(loop, [&] { return heard.contains("own"); });
+  ASSERT_TRUE(outsider->Script("INSERT INTO app.announcements VALUES ('left')").ok());
+  RunUntil(loop, [&] { return heard.contains("left"); });
+  EXPECT_EQ(CountRows(*outsider, "app.announcements"), 0);
 }
 
 TEST_F(DatabaseTest, RecoversWhenTheServerDropsEveryConnection) {

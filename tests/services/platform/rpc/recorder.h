@@ -11,10 +11,8 @@ namespace gridworks::rpc {
 // Keeps what a stream's handler sends.
 template <typename Response>
 struct Recorder final : Responder {
-  void Send(const google::protobuf::MessageLite& message) override {
-    sent.push_back(dynamic_cast<const Response&>(message));
-  }
-  void SendLatest(const google::protobuf::MessageLite& message) override { Send(message); }
+  void Send(std::string message) override { sent.emplace_back().ParseFromString(message); }
+  void SendLatest(std::string message) override { Send(std::move(message)); }
   void Finish(absl::Status outcome) override { status = std::move(outcome); }
 
   Writer<Response> writer() { return Writer<Response>(*this); }

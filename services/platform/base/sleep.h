@@ -5,7 +5,7 @@
 #include <mutex>
 #include <stop_token>
 
-namespace gridworks::postgres {
+namespace gridworks {
 
 // Returns early, and false, when the thread is asked to stop.
 inline bool Sleep(const std::stop_token& stop, std::chrono::milliseconds duration) {
@@ -15,7 +15,4 @@ inline bool Sleep(const std::stop_token& stop, std::chrono::milliseconds duratio
   return !stop.stop_requested();
 }
 
-// Between attempts to reach a server that would not have us.
-inline constexpr std::chrono::milliseconds kRetryPeriod{500};
-
-}  // namespace gridworks::postgres
+}  // namespace gridworks

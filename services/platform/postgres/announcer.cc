@@ -1,0 +1,58 @@
+#include "services/platform/postgres/announcer.h"
+
+#include <utility>
+
+#include "absl/strings/substitute.h"
+
+namespace gridworks::postgres {
+namespace {
+
+// $0 is the table. It is unlogged, so this commit does not wait for the disk. A crash of the server
+// empties it, but then every listener reconnects and reads again anyway.
+constexpr absl::string_view kAnnounce = R"sql(
+  WITH taken AS (
+    DELETE FROM $0 WHERE ctid = ANY (ARRAY(SELECT ctid FROM $0 LIMIT 50000 FOR UPDATE SKIP LOCKED))
+    RETURNING payload)
+  SELECT count(pg_notify($$1, payload)) FROM taken)sql";
+
+// Each batch scans the table, and autovacuum comes only once a minute.
+constexpr int64_t kRowsPerVacuum = 2000;
+constexpr absl::string_view kVacuum = "VACUUM (SKIP_LOCKED, TRUNCATE false) $0";
+
+}  // namespace
+
+Announcer::Announcer(EventLoop& loop, Pool& pool, std::string schema, std::string channel)
+    : loop_(loop),
+      pool_(pool),
+      table_(std::move(schema) + ".announcements"),
+      channel_(std::move(channel)),
+      timer_(loop, [this] { Begin(); }) {
+  timer_.SetAfter(kSweepPeriod);
+}
+
+void Announcer::AnnounceSoon() {
+  if (!std::exchange(is_wanted_, true) && !is_running_) timer_.SetAfter({});
+}
+
+void Announcer::Begin() {
+  is_wanted_ = false;
+  is_running_ = true;
+  // After a failure the rows are still there for the next sweep.
+  const auto done = [this](const absl::Status& /*started*/) {
+    loop_.Post([this] {
+      is_running_ = false;
+      timer_.SetAfter(is_wanted_ ? std::chrono::seconds(0) : kSweepPeriod);
+    });
+  };
+  pool_.Submit({.work = std::bind_front(&Announcer::Announce, this), .done = done});
+}
+
+void Announcer::Announce(Connection& db) {
+  const absl::StatusOr<Rows> sent = db.Query(absl::Substitute(kAnnounce, table_), {channel_});
+  if (sent.ok()) rows_since_vacuum_ += sent->front().Integer("count");
+  if (rows_since_vacuum_ >= kRowsPerVacuum && db.Script(absl::Substitute(kVacuum, table_)).ok()) {
+    rows_since_vacuum_ = 0;
+  }
+}
+
+}  // namespace gridworks::postgres

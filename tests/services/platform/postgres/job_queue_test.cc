@@ -1,0 +1,87 @@
+#include "services/platform/postgres/job_queue.h"
+
+#include <gtest/gtest.h>
+
+namespace gridworks::postgres {
+namespace {
+
+using std::chrono::milliseconds;
+
+struct JobQueueTest : testing::Test {
+  // One job for each letter, which names its party.
+  void Push(const std::string& parties) {
+    for (const char party : parties) queue.Push({.context = {.party = {party}}}, now);
+  }
+
+  // Starts all jobs that may start.
+  std::string Start() {
+    std::string parties;
+    while (queue.ready() > 0) parties += running.emplace_back(queue.Pop()).context.party;
+    return parties;
+  }
+
+  std::string OverdueAfter(Clock::duration wait) {
+    std::string parties;
+    for (const Job& job : queue.TakeOverdue(now + wait)) parties += job.context.party;
+    return parties;
+  }
+
+  Clock::time_point now{std::chrono::hours(1)};
+  JobQueue queue{4};
+  std::vector<Job> running;
+};
+
+TEST_F(JobQueueTest, GivesPartiesTurnsAndNoneMoreThanHalf) {
+  Push("aaaabbc");
+  EXPECT_EQ(Start(), "abcab");
+  queue.Finish(running.front(), now);
+  EXPECT_EQ(Start(), "a");
+  EXPECT_EQ(queue.size(), 1);
+}
+
+TEST_F(JobQueueTest, LetsABurstWaitLongButNotWhatJoinsAStandingQueue) {
+  Push("aa");
+  now += JobQueue::kStandingAfter + milliseconds(1);
+  Push("b");
+  EXPECT_EQ(OverdueAfter(JobQueue::kShortWait), "b");
+  EXPECT_EQ(OverdueAfter(JobQueue::kLongWait), "aa");
+  EXPECT_EQ(queue.ready(), 0);
+
+  Push("c");
+  EXPECT_EQ(OverdueAfter(JobQueue::kShortWait), "");
+}
+
+TEST_F(JobQueueTest, DoesNotHoldOnePartysBacklogAgainstAnother) {
+  Push("aaa");
+  EXPECT_EQ(Start(), "aa");
+  now += JobQueue::kStandingAfter + milliseconds(1);
+  Push("ab");
+  EXPECT_EQ(OverdueAfter(JobQueue::kShortWait), "a");
+  EXPECT_EQ(Start(), "b");
+}
+
+TEST_F(JobQueueTest, KeepsHalfOfACallersTimeForTheWork) {
+  queue.Push({.context = {.deadline = now + milliseconds(200), .party = "a"}}, now);
+  EXPECT_EQ(OverdueAfter(milliseconds(99)), "");
+  EXPECT_EQ(OverdueAfter(milliseconds(100)), "a");
+}
+
+TEST_F(JobQueueTest, NeitherShedsNorRationsTheProgramsOwnJobs) {
+  Push("a");
+  now += JobQueue::kStandingAfter + milliseconds(1);
+  for (int i = 0; i < 3; ++i) queue.Push({}, now);
+  EXPECT_EQ(OverdueAfter(JobQueue::kShortWait), "");
+  Start();
+  EXPECT_EQ(running.size(), 4);
+}
+
+TEST_F(JobQueueTest, LetsNoPartyFillIt) {
+  Push(std::string(JobQueue::kMaxJobsOfOneParty, 'a'));
+  EXPECT_FALSE(queue.HasRoomFor({.context = {.party = "a"}}));
+  EXPECT_TRUE(queue.HasRoomFor({.context = {.party = "b"}}));
+  for (const char party : {'b', 'c', 'd'}) Push(std::string(JobQueue::kMaxJobsOfOneParty, party));
+  EXPECT_FALSE(queue.HasRoomFor({.context = {.party = "e"}}));
+}
+
+}  // namespace
+}  // namespace gridworks::postgres

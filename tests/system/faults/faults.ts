@@ -1,0 +1,103 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { gameClient } from "../../support/grpc.ts";
+import { BIN } from "../../support/paths.ts";
+import { newPayer } from "../../support/payments.ts";
+import type { Program } from "../../support/program.ts";
+import type { TcpProxy } from "../../support/proxy.ts";
+import type { Stack } from "../../support/stack.ts";
+import { PAYMENT_NAME } from "./payment-workload.ts";
+
+const PROGRAMS = ["grid", "game", "payments", "gateway"] as const;
+const PREVIOUS_BIN = process.env.GRIDWORKS_TEST_PREVIOUS_BIN;
+
+interface Target {
+  /** With two replicas each of game and payments. */
+  stack: Stack;
+  /** The first replica's link to the database. */
+  links: Record<"game" | "payments", TcpProxy>;
+}
+
+const COMMITS = {
+  // Saving a payment is one statement, which commits itself.
+  payments: (bytes: Buffer) => bytes.includes("INSERT") && bytes.includes(PAYMENT_NAME),
+  game: (bytes: Buffer) => bytes.includes("COMMIT"),
+};
+
+/** Each lasts about `ms`, and is over when it returns. */
+export const FAULTS: Record<string, (target: Target, ms: number) => Promise<void>> = {
+  async "slow the disk"({ stack }, ms) {
+    stack.postgres.slowEachFlush(ms);
+    await sleep(ms);
+    stack.postgres.slowEachFlush(0);
+  },
+
+  async "fill the disk"({ stack }, ms) {
+    {
+      using _full = stack.postgres.fillDisk();
+      await sleep(ms);
+    }
+    await stack.postgres.kill();
+    await stack.postgres.start();
+  },
+
+  // On a slow disk, a few hundred calls are seconds of work.
+  async overload({ stack }, ms) {
+    const users = await Promise.all(Array.from({ length: 20 }, () => newPayer(stack)));
+    const kind = { case: "sequence", value: {} } as const;
+    stack.postgres.slowEachFlush(50);
+    const calls = [];
+    for (const end = Date.now() + 1000 + ms; Date.now() < end; await sleep(100)) {
+      for (const { pay, token } of users) {
+        calls.push(Promise.allSettled([pay(), gameClient(stack.game, token).createGame({ kind })]));
+      }
+    }
+    stack.postgres.slowEachFlush(0);
+    await Promise.all(calls);
+  },
+};
+
+for (const name of ["payments", "game"] as const) {
+  FAULTS[`lose the reply to a commit of ${name}`] = ({ links }) =>
+    links[name].loseReply(COMMITS[name]);
+
+  FAULTS[`kill ${name} between a commit and its announcement`] = async ({ stack, links }, ms) => {
+    await links[name].loseReply(COMMITS[name]);
+    links[name].stall();
+    await stack[name].kill();
+    links[name].cut();
+    links[name].resume();
+    await sleep(ms);
+    await stack[name].start();
+  };
+}
+
+for (const name of [...PROGRAMS, "postgres"] as const) {
+  const victims = (stack: Stack) => (name === "postgres" ? [stack.postgres] : stack.replicas(name));
+  FAULTS[`kill ${name}`] = async ({ stack }, ms) => {
+    await Promise.all(victims(stack).map((victim) => victim.kill()));
+    await sleep(ms);
+    await Promise.all(victims(stack).map((victim) => victim.start()));
+  };
+  FAULTS[`freeze ${name}`] = async ({ stack }, ms) => {
+    for (const victim of victims(stack)) victim.freeze();
+    await sleep(ms);
+    for (const victim of victims(stack)) victim.thaw();
+  };
+}
+
+async function rollOut(programs: Program[], bin: string, ms: number): Promise<void> {
+  for (const program of programs) {
+    program.bin = bin;
+    await program.restart();
+    await sleep(ms / programs.length);
+  }
+}
+
+if (PREVIOUS_BIN) {
+  FAULTS["roll back, and out again"] = async ({ stack }, ms) => {
+    const programs = PROGRAMS.flatMap((name) => stack.replicas(name));
+    await rollOut(programs, PREVIOUS_BIN, ms);
+    await rollOut(programs, BIN, ms);
+  };
+}
