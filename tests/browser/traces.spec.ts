@@ -88,15 +88,12 @@ test("the gateway's log has the id of a sign-out and of a stream that failed", a
   }
   await expect(page.getByLabel("Trace id")).toBeHidden();
 
-  await stack.gateway.restart({ LOG_LEVEL: "debug" });
-  await stack.databaseReady();
   await stack.postgres.stop();
   try {
     await accountButton(page).click();
     await button(page, "Sign out").click();
     await expectLogged(stack.gateway, await traceIdIn(toasts(page)), { route: "/auth/logout" });
   } finally {
-    await stack.gateway.restart({ LOG_LEVEL: undefined });
     await stack.postgres.start();
     await stack.databaseReady();
   }

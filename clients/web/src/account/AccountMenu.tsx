@@ -3,7 +3,7 @@ import { ChevronDown, LogOut, SquareTerminal } from "lucide-react";
 import { useId, useRef, useState } from "react";
 import { useLocation } from "react-router";
 import { signOut, useAccount, type User } from "../api/account";
-import { messageOf, waitingFor } from "../api/errors";
+import { messageOf, outageTitle } from "../api/errors";
 import { Badge } from "../ui/Badge";
 import { Button, Spinner } from "../ui/Button";
 import { toast } from "../ui/toasts";
@@ -85,7 +85,7 @@ export function AccountMenu() {
   return (
     <Badge tone="warning" role="status">
       <Spinner />
-      Waiting for {waitingFor(failure)}
+      {outageTitle(failure)}
     </Badge>
   );
 }

@@ -14,6 +14,7 @@ const FAILURES = new Map([
   ["github_unreachable", "GitHub could not be reached. Please try again in a moment."],
   ["github_error", "GitHub answered with an error. Please try again in a moment."],
   ["database_unavailable", "The database is not answering yet. Please try again in a moment."],
+  ["busy", "The site is busy. Please try again in a moment."],
 ]);
 
 /** The reason behind a failed sign-in's code. Anyone can write a link, so the code is never shown. */

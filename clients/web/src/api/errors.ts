@@ -22,6 +22,8 @@ export function messageOf(error: unknown): string {
 }
 
 /** What an indefinite failure leaves the page waiting for. The code alone does not tell. */
-export function waitingFor(error: unknown): "the database" | "the server" {
-  return /database/i.test(messageOf(error)) ? "the database" : "the server";
+export function outageTitle(error: unknown): string {
+  const message = messageOf(error);
+  if (/\bis busy\b/.test(message)) return "The site is busy";
+  return `Waiting for ${/database/i.test(message) ? "the database" : "the server"}`;
 }

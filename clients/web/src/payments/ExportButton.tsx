@@ -18,7 +18,7 @@ async function listAll(filters: Filters): Promise<Payment[]> {
   let pageToken = "";
   do {
     const request = { ...toListRequest(filters), pageSize: PAGE_SIZE, pageToken };
-    const page = await paymentClient.listPayments(request);
+    const page = await paymentClient.listPayments({ ...request, skipTotals: true });
     payments.push(...page.payments);
     pageToken = page.nextPageToken;
   } while (pageToken);

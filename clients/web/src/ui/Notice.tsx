@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { isIndefinite, messageOf, waitingFor } from "../api/errors";
+import { isIndefinite, messageOf, outageTitle } from "../api/errors";
 import { Spinner } from "./Button";
 import { TONES, type Tone } from "./tone";
 import { TraceId } from "./TraceId";
@@ -51,13 +51,7 @@ interface WaitingNoticeProps {
 
 export function WaitingNotice({ error, className, children }: WaitingNoticeProps) {
   return (
-    <Notice
-      tone="warning"
-      busy
-      title={`Waiting for ${waitingFor(error)}`}
-      error={error}
-      className={className}
-    >
+    <Notice tone="warning" busy title={outageTitle(error)} error={error} className={className}>
       {children ?? "This page carries on by itself as soon as it answers."}
     </Notice>
   );
