@@ -1,7 +1,5 @@
--- For pgbench: the two statements that the payments service runs for a CreatePayment with a
--- request_id. The table's trigger adds the NOTIFY.
+-- For pgbench: the statement that the payments service runs for a CreatePayment.
 \set request random(1000000000000000000, 9000000000000000000)
-SELECT * FROM payments.payments WHERE owner = :client_id AND request_id = :request;
 INSERT INTO payments.payments (
   owner, request_id, request_fingerprint, name, search_key, amount, currency_code,
   grid_rows, grid_code, grid_time, grid_bias, grid_seal)

@@ -13,7 +13,7 @@ const PLOT = "build/bench/grid-cost.svg";
 const TURNS = 3;
 
 // Keeps each process under a limit of 20,000 descriptors, and each address pair to half its ports.
-const CROWD = { processes: 4, browsersEach: 12_500 };
+const CROWD = { processes: 8, browsersEach: 12_500 };
 
 async function measure({ name, encoding, start }: Contender, clients: number): Promise<Report> {
   await using servers = await start(1);
@@ -86,11 +86,11 @@ export async function grids(): Promise<Row[]> {
   ];
 }
 
-/** 50,000 browsers. Lateness is that of the load generator which saw the worst. */
+/** 100,000 browsers. Lateness is that of the load generator which saw the worst. */
 export async function crowd(): Promise<Row[]> {
   async function serve({ name, encoding, start }: Contender) {
     await using servers = await start(CROWD.processes);
-    const flags = { encoding, clients: CROWD.browsersEach, ramp: "24s", margin: "4s" };
+    const flags = { encoding, clients: CROWD.browsersEach, ramp: "48s", margin: "4s" };
     const reports = await Promise.all(
       servers.urls.map((url) => loadgen("grids", { url, ...flags })),
     );
@@ -101,10 +101,10 @@ export async function crowd(): Promise<Row[]> {
   }
   const ours = await serve(CONTENDERS.binary);
   const theirs = await serve(CONTENDERS.ws).catch((error: unknown) => console.error(error));
-  if (!theirs) return [none("Grids lost, 50,000 browsers", ours.lost, "Node ws: did not finish")];
+  if (!theirs) return [none("Grids lost, 100,000 browsers", ours.lost, "Node ws: did not finish")];
   return [
-    none("Grids lost, 50,000 browsers", ours.lost, `Node ws: ${theirs.lost}`),
-    compare("p99 lateness, 50,000 browsers", "ms", ours.p99, ["Node ws", theirs.p99], {
+    none("Grids lost, 100,000 browsers", ours.lost, `Node ws: ${theirs.lost}`),
+    compare("p99 lateness, 100,000 browsers", "ms", ours.p99, ["Node ws", theirs.p99], {
       atMost: 1,
     }),
   ];

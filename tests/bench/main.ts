@@ -4,16 +4,32 @@ import path from "node:path";
 
 import { BIN } from "../support/paths.ts";
 import { crowd, grids } from "./grids.ts";
-import { paging, payments, watchers } from "./records.ts";
+import { account, audience, overload, unread } from "./overload.ts";
+import { paging, watchers } from "./records.ts";
 import { rude } from "./rude.ts";
 import { formatTable, type Row } from "./table.ts";
+import { announcing, commits, payments } from "./writes.ts";
 
 async function bot(): Promise<Row[]> {
   execFileSync(path.join(BIN, "gridworks-bot-bench"), { stdio: "inherit" });
   return [];
 }
 
-const BENCHMARKS = { grids, crowd, payments, watchers, paging, rude, bot };
+const BENCHMARKS = {
+  grids,
+  crowd,
+  payments,
+  commits,
+  announcing,
+  watchers,
+  paging,
+  overload,
+  audience,
+  account,
+  unread,
+  rude,
+  bot,
+};
 type Name = keyof typeof BENCHMARKS;
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

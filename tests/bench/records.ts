@@ -1,45 +1,12 @@
 // The benchmarks of the services that keep records.
-import path from "node:path";
-
-import { paymentsClient } from "../support/grpc.ts";
-import { newPayer } from "../support/payments.ts";
-import type { ProgramName } from "../support/program.ts";
-import { Stack } from "../support/stack.ts";
-import { mintToken, newUser } from "../support/tokens.ts";
+import { payerWith } from "../support/payments.ts";
 import { usage } from "../support/usage.ts";
+import { durableStack } from "./durable.ts";
 import { loadgen, microsecondsEach } from "./loadgen.ts";
 import { compare, figure, type Row } from "./table.ts";
 
 const WRITERS = 32;
 const WATCHERS = 5000;
-
-/** On a PostgreSQL with its default settings, where a commit waits for the disk. */
-async function durableStack(...programs: ProgramName[]): Promise<Stack> {
-  const stack = await Stack.start({
-    programs: ["grid", ...programs],
-    database: false,
-    prepare: ({ postgres }) => postgres.start({ durable: true }),
-  });
-  await stack.databaseReady();
-  return stack;
-}
-
-export async function payments(): Promise<Row[]> {
-  await using stack = await durableStack("payments");
-  const flags = { clients: WRITERS, ramp: "0", margin: "1s" };
-  const ours = await loadgen("payments", flags, stack);
-
-  // pgbench gets the machine to itself, and a table as empty as the service had.
-  await stack.payments.stop();
-  await stack.postgres.query("TRUNCATE payments.payments");
-  const script = path.join(import.meta.dirname, "create-payment.sql");
-  const options = ["--no-vacuum", "--protocol=extended", "--time=10", `--client=${WRITERS}`];
-  const summary = await stack.postgres.tool("pgbench", ...options, "--jobs=2", `--file=${script}`);
-  const theirs = Number(/^tps = ([\d.]+)/m.exec(summary)?.[1]);
-
-  const measure = `CreatePayment, ${WRITERS} clients`;
-  return [compare(measure, "/s", ours.perSecond, ["pgbench", theirs], { atLeast: 0.4 })];
-}
 
 /** The load generator fails if a write wakes anyone but its own watcher. */
 export async function watchers(): Promise<Row[]> {
@@ -90,24 +57,12 @@ export async function watchers(): Promise<Row[]> {
   return rows;
 }
 
-/** The first page is left out, since it also adds up the totals. */
+/** For first pages, see `account`. */
 export async function paging(): Promise<Row[]> {
   await using stack = await durableStack("payments");
 
   async function accountWith(count: number) {
-    const owner = newUser();
-    await (await newPayer(stack, mintToken(owner))).pay();
-    const copied = `owner, request_fingerprint, name, search_key, amount, currency_code,
-      grid_rows, grid_code, grid_time, grid_bias, grid_seal`;
-    await stack.postgres.query(
-      `INSERT INTO payments.payments (${copied}, create_time)
-       SELECT ${copied}, create_time - make_interval(mins => n)
-       FROM payments.payments, generate_series(2, $2) AS n WHERE owner = $1`,
-      [owner, count],
-    );
-    await stack.postgres.query("ANALYZE payments.payments");
-
-    const client = paymentsClient(stack.payments, mintToken(owner));
+    const { client } = await payerWith(stack, count);
     const after = async (skipped: number) => {
       let pageToken = "";
       for (let left = skipped; left > 0; left -= 1000) {
