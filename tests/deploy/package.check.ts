@@ -30,8 +30,12 @@ test("the .deb names what it needs, and runs wherever it is unpacked", async () 
 
 test(".env-example lists the settings that exist, and no others", async () => {
   const described = await Promise.all(PROGRAMS.map(describeProgram));
+  // The others, such as HTTPS_PROXY, count only in the environment.
+  const own = described
+    .flatMap(({ settings }) => settings)
+    .filter((name) => name.startsWith("GRIDWORKS_"));
   const example = readFileSync(path.join(ROOT, ".env-example"), "utf8");
   expect(new Set(example.match(/GRIDWORKS_\w+(?==)/g))).toEqual(
-    new Set([...described.flatMap(({ settings }) => settings), "GRIDWORKS_DATA_DIR"]),
+    new Set([...own, "GRIDWORKS_DATA_DIR"]),
   );
 });
