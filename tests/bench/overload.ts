@@ -17,9 +17,9 @@ import { durableStack } from "./durable.ts";
 import { compare, figure, type Row } from "./table.ts";
 import { closedLoop, medianMs, openLoop, type Outcome, timed } from "./timing.ts";
 
-const LOAD_MS = 12_000;
-// Until then the queue is still filling.
-const ONSET_MS = 6000;
+const LOAD_MS = 20_000;
+// Until then, even a queue that refuses nothing could still be filling.
+const ONSET_MS = 12_000;
 
 function politeRows(beside: string, quiet: Outcome[], loud: Outcome[], atMost: number): Row[] {
   const share = (100 * loud.filter(({ ok }) => ok).length) / loud.length;
@@ -40,19 +40,19 @@ function timeRow(measure: string, ms: number, atMost: number): Row {
   return { measure, gridworks: `${figure(ms)} ms`, target: `≤ ${atMost} ms`, met: ms <= atMost };
 }
 
-/** Each insert takes 20 ms, so that the machine can offer several times what the pool can do. */
+/** Each insert takes 100 ms, so that the machine can offer several times what the pool can do. */
 export async function overload(): Promise<Row[]> {
   await using stack = await durableStack("payments", { DATABASE_POOL_SIZE: "4" });
-  await slowInserts(stack, 20);
+  await slowInserts(stack, 100);
   const payers = await Promise.all(Array.from({ length: 64 }, () => newPayer(stack)));
   const users = payers.map(
     ({ pay }) =>
       () =>
-        pay({ requestId: crypto.randomUUID() }),
+        pay(),
   );
   const [polite, greedy] = [users[0]!, users[1]!];
   const quiet = await closedLoop([polite], 2000, 20);
-  const capacity = (await closedLoop(users.slice(0, 16), 4000)).length / 4;
+  const capacity = (await closedLoop(users.slice(0, 8), 8000)).length / 8;
 
   const rows = [];
   for (const times of [2, 5]) {
