@@ -30,6 +30,8 @@ endfunction()
 
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 
+proto_library(errors_proto "${here}" google/rpc/error_details.proto google/rpc/status.proto)
+
 proto_library(frames_proto "${here}" gridworks/gateway/v1/frames.proto)
 
 proto_library(grid_proto "${here}" gridworks/grid/v1/grid.proto gridworks/grid/v1/relay.proto)

@@ -4,8 +4,9 @@ lint:
     - STANDARD
     - COMMENT_SERVICE
     - COMMENT_RPC
-  # Its names are fixed by gRPC.
+  # Their names are fixed by gRPC.
   ignore:
+    - google
     - grpc
 breaking:
   use:

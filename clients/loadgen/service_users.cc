@@ -27,8 +27,8 @@ class ServiceUser : public Client, private rpc::CallObserver {
  public:
   ServiceUser(const ServiceSetting& setting, Role role)
       : setting_(setting),
-        authorization_(NewAuthorization(setting)),
-        service_(setting.service, authorization_),
+        context_{.authorization = NewAuthorization(setting)},
+        service_(setting.service),
         role_(role),
         start_(setting.loop, [this] { Spawn(setting_.loop, Report(SetUp())); }) {
     start_.SetAfter({});
@@ -43,7 +43,7 @@ class ServiceUser : public Client, private rpc::CallObserver {
   void Begin(const google::protobuf::Message& watch_request) {
     if (!role_.watches) return BecomeReady();
     watch_ = setting_.service.Start({.method = &rpc::MethodTaking(*watch_request.GetDescriptor()),
-                                     .authorization = authorization_},
+                                     .authorization = context_.authorization},
                                     *this);
     watch_->Send(watch_request.SerializeAsString());
     watch_->HalfClose();
@@ -51,7 +51,6 @@ class ServiceUser : public Client, private rpc::CallObserver {
 
   const ServiceSetting& setting_;
   const Context context_;
-  const std::string authorization_;
   rpc::UnaryClient service_;
 
  private:

@@ -21,7 +21,7 @@ Response BackToLogin(const std::string& error, const std::string& return_to) {
                             http::Form({{"error", error}, {"return_to", return_to}}).Encode());
 }
 
-Response Unavailable(const absl::Status& status) { return http::JsonError(503, status.message()); }
+Response Unavailable(const absl::Status& status) { return http::JsonError(503, status); }
 
 json Describe(const std::optional<User>& user) {
   if (!user) return nullptr;

@@ -1,4 +1,5 @@
 #include "gateway/bridge/codec.h"
+#include "services/platform/rpc/error_details.h"
 #include "services/platform/rpc/messages.h"
 
 namespace gridworks::gateway {
@@ -33,6 +34,7 @@ class Binary final : public Codec {
     frame.set_id(id);
     frame.mutable_status()->set_code(status.raw_code());
     frame.mutable_status()->set_message(std::string(status.message()));
+    *frame.mutable_status()->mutable_details() = rpc::DetailsOf(status);
     return frame.SerializeAsString();
   }
 };

@@ -8,6 +8,7 @@
 #include "gridworks/grid/v1/grid.pb.h"
 #include "gridworks/grid/v1/relay.pb.h"
 #include "services/platform/base/cause.h"
+#include "services/platform/rpc/error_details.h"
 
 namespace gridworks::gateway {
 namespace {
@@ -94,8 +95,9 @@ class GridRelay::Trunk final : public rpc::CallObserver {
       const auto found = calls_.find(frame.id());
       if (found == calls_.end()) continue;
       if (frame.has_status()) {
-        found->second->OnStatus(
-            {static_cast<absl::StatusCode>(frame.status().code()), frame.status().message()});
+        found->second->OnStatus(rpc::WithDetails(
+            {static_cast<absl::StatusCode>(frame.status().code()), frame.status().message()},
+            frame.status().details()));
       } else {
         found->second->OnMessage(frame.message());
       }
@@ -127,7 +129,8 @@ class GridRelay::Trunk final : public rpc::CallObserver {
     closing.splice(closing.end(), relay_.trunks_,
                    std::ranges::find(relay_.trunks_, this, [](Trunk& trunk) { return &trunk; }));
     const absl::Status status = WithCause(
-        absl::UnavailableError("the grid service is not answering; open the stream again"), cause);
+        TryAgain("SERVICE_UNAVAILABLE", "the grid service is not answering; open the stream again"),
+        cause);
     for (const auto& [id, call] : absl::flat_hash_map<uint32_t, RelayedCall*>(calls_)) {
       // One call's end may take another with it.
       if (calls_.contains(id)) call->OnStatus(status);

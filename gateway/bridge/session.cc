@@ -11,7 +11,9 @@
 namespace gridworks::gateway {
 namespace {
 
-absl::Status Stopping() { return absl::UnavailableError("the gateway is stopping; reconnect"); }
+absl::Status Stopping() {
+  return TryAgain("SERVICE_UNAVAILABLE", "the gateway is stopping; reconnect");
+}
 
 }  // namespace
 
@@ -85,7 +87,7 @@ void Session::OnMessage(absl::string_view bytes) {
     return Complain(skimmer->head(), decoded);
   }
   const uint32_t id = frame.id();
-  if (id == 0) return Complain({}, rpc::BadField("id", "must be above 0"));
+  if (id == 0) return Complain({}, absl::InvalidArgumentError("id: must be above 0"));
   if (!frame.method().empty()) return Open(frame);
   if (OpenCall* call = Find(id)) {
     if (const absl::Status fed = Feed(*call, frame); !fed.ok()) End(*call, fed);

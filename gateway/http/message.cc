@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "services/platform/base/errors.h"
 
 namespace gridworks::http {
 namespace {
@@ -81,6 +82,12 @@ Response Response::MethodNotAllowed(const std::string& allowed) {
 Response& Response::Add(std::string name, std::string value) {
   headers.emplace_back(std::move(name), std::move(value));
   return *this;
+}
+
+Response& Response::AddRetryAfter(const absl::Status& error) {
+  const auto delay = RetryDelayOf(error);
+  if (!delay) return *this;
+  return Add("Retry-After", absl::StrCat(std::chrono::ceil<std::chrono::seconds>(*delay).count()));
 }
 
 }  // namespace gridworks::http

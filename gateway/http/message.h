@@ -52,6 +52,8 @@ struct Response {
   static Response MethodNotAllowed(const std::string& allowed);
 
   Response& Add(std::string name, std::string value);
+  // If `error` says when to try again.
+  Response& AddRetryAfter(const absl::Status& error);
 
   int status = 200;
   Headers headers;

@@ -11,6 +11,7 @@
 #include "services/game/store/guests.h"
 #include "services/game/store/requests.h"
 #include "services/game/store/seats.h"
+#include "services/platform/base/errors.h"
 #include "services/platform/base/random.h"
 #include "services/platform/base/status_macros.h"
 #include "services/platform/rpc/fields.h"
@@ -44,9 +45,10 @@ absl::Status CheckVersion(const Record& game, const v1::PlayMoveRequest& move) {
   if (!move.has_expected_version() || move.expected_version() == game.version) {
     return absl::OkStatus();
   }
-  return absl::AbortedError(absl::StrCat("expected_version is ", move.expected_version(),
-                                         " but the game is at version ", game.version,
-                                         ": read it again"));
+  return WithReason(absl::AbortedError(absl::StrCat("expected_version is ", move.expected_version(),
+                                                    " but the game is at version ", game.version,
+                                                    ": read it again")),
+                    "STALE_VERSION");
 }
 
 // A response whose one field is the game, as `viewer` may see it.
@@ -157,8 +159,7 @@ Task<absl::StatusOr<v1::DeleteGameResponse>> GameService::DeleteGame(
 
 Task<absl::StatusOr<v1::ListGamesResponse>> GameService::ListGames(Context& context,
                                                                    v1::ListGamesRequest request) {
-  if (!v1::GameKind_IsValid(request.kind()))
-    co_return rpc::BadField("kind", "is not a kind of game");
+  if (!v1::GameKind_IsValid(request.kind())) co_return BadField("kind", "is not a kind of game");
   ListQuery query{.owner = context.caller().owner, .kind = request.kind()};
   const std::string list = absl::StrCat("games ", query.owner.id(), " ", query.kind);
   CO_ASSIGN_OR_RETURN(query.page_size, rpc::ParsePageSize(request.page_size()));

@@ -6,6 +6,7 @@
 #include "services/game/rules/match_progress.h"
 #include "services/game/store/games_table.h"
 #include "services/game/store/seats.h"
+#include "services/platform/base/errors.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::game {
@@ -15,7 +16,7 @@ absl::StatusOr<std::string> InsertRematch(postgres::Connection& db, const Record
                                           Seat asker, Random& random) {
   ASSIGN_OR_RETURN(const stored::State state, Rematch(finished.state, asker, random));
   if (IsBetweenFriends(state.match()) && !finished.players.contains(Other(asker))) {
-    return absl::FailedPreconditionError("the other player has left: start a new match");
+    return NotNow("NO_OPPONENT", "the other player has left: start a new match");
   }
   // In the order in which owners are locked.
   std::map<auth::Owner, Seat> seats;

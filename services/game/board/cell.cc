@@ -6,14 +6,16 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "services/game/board/quote.h"
+#include "services/platform/base/errors.h"
 #include "services/platform/base/text.h"
 
 namespace gridworks::game {
 namespace {
 
 absl::Status NotACell(absl::string_view field, absl::string_view text) {
-  return absl::InvalidArgumentError(absl::StrCat(
-      field, " must be a row letter and a column number, from A1 to J10, not ", Quote(text)));
+  return BadFieldSaying(
+      field, absl::StrCat(field, " must be a row letter and a column number, from A1 to J10, not ",
+                          Quote(text)));
 }
 
 }  // namespace
@@ -23,7 +25,7 @@ absl::StatusOr<Cell> ParseCell(absl::string_view field, absl::string_view text) 
   if (!folded) return NotACell(field, text);
   const std::string& name = *folded;
   if (name.empty()) {
-    return absl::InvalidArgumentError(absl::StrCat(field, " is missing: give one from A1 to J10"));
+    return BadFieldSaying(field, absl::StrCat(field, " is missing: give one from A1 to J10"));
   }
   const absl::string_view digits = Trim(absl::string_view(name).substr(1));
   int number = 0;
@@ -33,8 +35,8 @@ absl::StatusOr<Cell> ParseCell(absl::string_view field, absl::string_view text) 
   }
   const int row = name[0] - 'a';
   if (row >= kBoardSide || number < 1 || number > kBoardSide) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(field, " ", Quote(text), " is off the board, which runs from A1 to J10"));
+    return BadFieldSaying(field, absl::StrCat(field, " ", Quote(text),
+                                              " is off the board, which runs from A1 to J10"));
   }
   return CellAt(row, number - 1);
 }

@@ -5,6 +5,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "services/game/board/quote.h"
+#include "services/platform/base/errors.h"
 #include "services/platform/base/status_macros.h"
 #include "services/platform/base/text.h"
 
@@ -15,7 +16,7 @@ using DraftsByShip = std::array<const ShipDraft*, kShipCount>;
 
 template <typename... Parts>
 absl::Status BadFleet(const Parts&... parts) {
-  return absl::InvalidArgumentError(absl::StrCat("ships: ", parts...));
+  return BadField("ships", absl::StrCat(parts...));
 }
 
 absl::Status WrongShips(absl::string_view complaint) {
@@ -68,10 +69,10 @@ absl::StatusOr<Placement> ParsePlacement(int ship, const std::vector<std::string
   }
   Bitboard cells = 0;
   for (const std::string& cell_name : cell_names) {
-    ASSIGN_OR_RETURN(const Cell cell,
-                     ParseCell(absl::StrCat("ships: the ", name, "'s cell"), cell_name));
-    if (Has(cells, cell)) return BadFleet("the ", name, " lists ", CellName(cell), " twice");
-    cells |= Bit(cell);
+    const absl::StatusOr<Cell> cell = ParseCell(absl::StrCat("the ", name, "'s cell"), cell_name);
+    if (!cell.ok()) return BadFleet(cell.status().message());
+    if (Has(cells, *cell)) return BadFleet("the ", name, " lists ", CellName(*cell), " twice");
+    cells |= Bit(*cell);
   }
   for (const Placement& placement : AllPlacements(ship)) {
     if (placement.cells == cells) return placement;

@@ -8,6 +8,7 @@
 #include "services/game/rules/marker_board.h"
 #include "services/game/rules/match.h"
 #include "services/game/rules/sequence.h"
+#include "services/platform/base/errors.h"
 
 namespace gridworks::game {
 namespace {
@@ -30,8 +31,8 @@ absl::StatusOr<Kind> KindOf(const Request& request) {
     if (kind.requested_as == request.kind_case()) return kind;
     fields.emplace_back(Request::descriptor()->FindFieldByNumber(kind.requested_as)->name());
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat("the kind of game is missing: give one of ", absl::StrJoin(fields, ", ")));
+  return BadFieldSaying("kind", absl::StrCat("the kind of game is missing: give one of ",
+                                             absl::StrJoin(fields, ", ")));
 }
 
 absl::StatusOr<Kind> KindOf(const State& state) {

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_join.h"
 #include "services/game/rules/ships.h"
+#include "services/platform/base/errors.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::game {
@@ -43,8 +44,8 @@ bool IsRowOfPegs(const std::string& row) {
 
 absl::Status Restore(const v1::MarkerBoard& earlier, Random& random, stored::MarkerBoard& board) {
   if (earlier.rows_size() != kBoardSide || !std::ranges::all_of(earlier.rows(), IsRowOfPegs)) {
-    return absl::InvalidArgumentError(
-        R"(restore_board.rows must be ten rows of ten, each of ".", "R" or "W")");
+    return BadFieldSaying("restore_board.rows",
+                          R"(restore_board.rows must be ten rows of ten, each of ".", "R" or "W")");
   }
   RETURN_IF_ERROR(SetUp(earlier.ships(), random, board));
   board.set_pegs(absl::StrJoin(earlier.rows(), ""));

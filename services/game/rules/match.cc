@@ -7,6 +7,7 @@
 #include "services/game/rules/match_progress.h"
 #include "services/game/rules/match_view.h"
 #include "services/game/rules/ships.h"
+#include "services/platform/base/errors.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::game {
@@ -32,7 +33,8 @@ absl::StatusOr<stored::State> NewMatch(int opponent, Random& random) {
   match.set_opponent(opponent);
   if (IsBetweenFriends(match)) return state;
   if (ComputerFor(opponent) == nullptr) {
-    return absl::InvalidArgumentError(
+    return BadFieldSaying(
+        "match.opponent",
         "match.opponent must be OPPONENT_FRIEND, OPPONENT_COMPUTER_EASY, OPPONENT_COMPUTER_NORMAL "
         "or OPPONENT_COMPUTER_HARD");
   }
@@ -43,30 +45,30 @@ absl::StatusOr<stored::State> NewMatch(int opponent, Random& random) {
 
 absl::Status CheckIsMatch(const stored::State& state) {
   if (state.has_match()) return absl::OkStatus();
-  return absl::InvalidArgumentError("game_id must name a match, not another kind of game");
+  return BadFieldSaying("game_id", "game_id must name a match, not another kind of game");
 }
 
 absl::Status CheckNotOver(const stored::Match& match) {
   if (ProgressOf(match).phase != v1::Match::PHASE_OVER) return absl::OkStatus();
-  return absl::FailedPreconditionError("the match is over");
+  return NotNow("MATCH_OVER", "the match is over");
 }
 
 absl::Status CheckMayFire(const stored::Match& match, Seat seat) {
   RETURN_IF_ERROR(CheckNotOver(match));
   if (!SideOf(match, seat).has_fleet()) {
-    return absl::FailedPreconditionError("place your fleet first");
+    return NotNow("FLEET_NOT_PLACED", "place your fleet first");
   }
   if (!SideOf(match, Other(seat)).has_fleet()) {
-    return absl::FailedPreconditionError("the other player has not placed a fleet yet");
+    return NotNow("OPPONENT_NOT_READY", "the other player has not placed a fleet yet");
   }
-  if (ProgressOf(match).turn != seat) return absl::FailedPreconditionError("it is not your turn");
+  if (ProgressOf(match).turn != seat) return NotNow("NOT_YOUR_TURN", "it is not your turn");
   return absl::OkStatus();
 }
 
 absl::Status CheckFleetsMayMove(const stored::Match& match) {
   RETURN_IF_ERROR(CheckNotOver(match));
   if (ProgressOf(match).phase == v1::Match::PHASE_PLACING) return absl::OkStatus();
-  return absl::FailedPreconditionError("the match has begun, so the fleets can no longer move");
+  return NotNow("MATCH_BEGUN", "the match has begun, so the fleets can no longer move");
 }
 
 absl::Status PlaceFleet(const v1::PlaceFleet& place, const Turn& turn, stored::Match& match) {
@@ -87,8 +89,7 @@ absl::Status Fire(const v1::Fire& fire, const Turn& turn, stored::Match& match) 
   RETURN_IF_ERROR(CheckMayFire(match, turn.seat));
   stored::Match::Side& target = MutableSideOf(match, Other(turn.seat));
   if (Has(SightingsOf(target).fired, cell)) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("you have already fired at ", CellName(cell)));
+    return NotNow("ALREADY_FIRED", absl::StrCat("you have already fired at ", CellName(cell)));
   }
   target.add_shots(cell);
 
@@ -147,7 +148,7 @@ void MatchRules::Leave(Seat seat, stored::State& state) const {
 absl::Status JoinMatch(stored::State& state) {
   RETURN_IF_ERROR(CheckIsMatch(state));
   if (state.match().second_seat_taken()) {
-    return absl::FailedPreconditionError("both seats of this match are taken, but you can watch");
+    return NotNow("SEATS_TAKEN", "both seats of this match are taken, but you can watch");
   }
   RETURN_IF_ERROR(CheckNotOver(state.match()));
   state.mutable_match()->set_second_seat_taken(true);
@@ -167,15 +168,16 @@ absl::StatusOr<stored::State> Rematch(const stored::State& finished, Seat asker,
   RETURN_IF_ERROR(CheckIsMatch(finished));
   const stored::Match& match = finished.match();
   if (ProgressOf(match).phase != v1::Match::PHASE_OVER) {
-    return absl::FailedPreconditionError("the match is not over yet: finish it, or resign");
+    return NotNow("MATCH_NOT_OVER", "the match is not over yet: finish it, or resign");
   }
   if (!match.second_seat_taken()) {
-    return absl::FailedPreconditionError("nobody joined this match: start a new one");
+    return NotNow("NO_OPPONENT", "nobody joined this match: start a new one");
   }
   // A rematch seats the other player unasked. Without this, one could fill the other's list.
   const stored::Match::Side& other = SideOf(match, Other(asker));
   if (match.is_rematch() && !other.has_fleet() && !other.resigned()) {
-    return absl::FailedPreconditionError(
+    return NotNow(
+        "NO_OPPONENT",
         "the other player did not take up this rematch: start a new match, and send its link");
   }
   ASSIGN_OR_RETURN(stored::State next, NewMatch(match.opponent(), random));
@@ -187,7 +189,7 @@ absl::StatusOr<stored::State> Rematch(const stored::State& finished, Seat asker,
 absl::StatusOr<HeatMap> Hint(const stored::State& state) {
   RETURN_IF_ERROR(CheckIsMatch(state));
   if (IsBetweenFriends(state.match())) {
-    return absl::FailedPreconditionError("hints are only for matches against the computer");
+    return NotNow("NO_HINTS", "hints are only for matches against the computer");
   }
   RETURN_IF_ERROR(CheckMayFire(state.match(), v1::SEAT_FIRST));
   const Sightings sightings = SightingsOf(state.match().second());

@@ -1,6 +1,7 @@
 #include "services/game/rules/record.h"
 
 #include "google/protobuf/util/time_util.h"
+#include "services/platform/base/errors.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::game {
@@ -16,7 +17,9 @@ absl::StatusOr<Seat> Record::SeatOf(const auth::Owner& owner) const {
 absl::StatusOr<Seat> Record::PlayersSeat(const auth::Owner& owner) const {
   ASSIGN_OR_RETURN(const Seat seat, SeatOf(owner));
   if (seat != kSpectator) return seat;
-  return absl::PermissionDeniedError("you are watching this match: only its players can do that");
+  return WithReason(
+      absl::PermissionDeniedError("you are watching this match: only its players can do that"),
+      "SPECTATOR");
 }
 
 absl::StatusOr<v1::Game> Record::ViewFor(const auth::Owner& viewer) const {
@@ -37,8 +40,10 @@ absl::StatusOr<v1::Game> Record::ViewFor(const auth::Owner& viewer) const {
 }
 
 absl::Status GameNotFound() {
-  return absl::NotFoundError(
-      "no game of yours has this game_id: it may have been deleted, or have expired");
+  return WithReason(
+      absl::NotFoundError(
+          "no game of yours has this game_id: it may have been deleted, or have expired"),
+      "GAME_NOT_FOUND");
 }
 
 }  // namespace gridworks::game

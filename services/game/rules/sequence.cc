@@ -5,6 +5,7 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "services/platform/base/errors.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::game {
@@ -16,9 +17,10 @@ constexpr absl::Duration kStep = absl::Milliseconds(200);
 
 absl::Status CheckSquare(int square) {
   if (square >= 1 && square <= 9 && square != kCentre) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      square == 0 ? "toggle.square is missing or 0" : absl::StrCat("there is no square ", square),
-      ": the squares are 1 to 9, without 5, the empty centre"));
+  return BadFieldSaying("toggle.square",
+                        absl::StrCat(square == 0 ? "toggle.square is missing or 0"
+                                                 : absl::StrCat("there is no square ", square),
+                                     ": the squares are 1 to 9, without 5, the empty centre"));
 }
 
 absl::Time ReversalStart(const stored::Sequence& sequence) {
@@ -53,8 +55,8 @@ std::set<int> SelectedAt(const stored::Sequence& sequence, absl::Time now) {
 absl::Status Toggle(int square, absl::Time now, stored::Sequence& sequence) {
   RETURN_IF_ERROR(CheckSquare(square));
   if (IsReverting(sequence, now)) {
-    return absl::FailedPreconditionError(
-        "the sequence is reversing: wait until it ends, or reset it");
+    return NotNow("SEQUENCE_REVERSING",
+                  "the sequence is reversing: wait until it ends, or reset it");
   }
   if (HasReversed(sequence, now)) sequence.Clear();
 
@@ -64,8 +66,10 @@ absl::Status Toggle(int square, absl::Time now, stored::Sequence& sequence) {
     return absl::OkStatus();
   }
   if (sequence.order_size() >= kMaxSequenceLength) {
-    return absl::ResourceExhaustedError(absl::StrCat("the sequence has reached its limit of ",
-                                                     kMaxSequenceLength, " selections: reset it"));
+    return WithReason(
+        absl::ResourceExhaustedError(absl::StrCat("the sequence has reached its limit of ",
+                                                  kMaxSequenceLength, " selections: reset it")),
+        "SEQUENCE_LIMIT");
   }
   selected.Add(square);
   sequence.add_order(square);

@@ -1,6 +1,7 @@
 #include "services/game/store/requests.h"
 
 #include "services/game/store/limits.h"
+#include "services/platform/base/errors.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::game {
@@ -20,8 +21,11 @@ constexpr absl::string_view kRememberMove = R"sql(
 
 absl::Status CheckRepeats(const RequestKey& request, const postgres::Row& first) {
   if (request.digest == first.Text("request_digest")) return absl::OkStatus();
-  return absl::AlreadyExistsError(
-      "request_id was already used for a different request: choose a new one");
+  return WithField(
+      WithReason(absl::AlreadyExistsError(
+                     "request_id was already used for a different request: choose a new one"),
+                 "REQUEST_ID_REUSED"),
+      "request_id");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "services/game/store/games_table.h"
 #include "services/game/store/limits.h"
+#include "services/platform/base/errors.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::game {
@@ -53,12 +54,16 @@ absl::Status VacateSeat(postgres::Connection& db, Record& game, Seat seat) {
 absl::Status CheckLimits(postgres::Connection& db, const auth::Owner& owner) {
   ASSIGN_OR_RETURN(const postgres::Rows rows, db.Query(kCount, {owner.id()}));
   if (rows.front().Integer("owner_seats") > kMaxGamesPerOwner) {
-    return absl::ResourceExhaustedError(
-        absl::StrCat("a player may have at most ", kMaxGamesPerOwner, " games: delete some first"));
+    return WithReason(
+        absl::ResourceExhaustedError(absl::StrCat("a player may have at most ", kMaxGamesPerOwner,
+                                                  " games: delete some first")),
+        "GAME_LIMIT");
   }
   if (owner.is_guest() && rows.front().Integer("guest_seats") > kMaxGuestGames) {
-    return absl::ResourceExhaustedError(absl::StrCat("guests have reached their shared limit of ",
-                                                     kMaxGuestGames, " games: sign in to play"));
+    return WithReason(
+        absl::ResourceExhaustedError(absl::StrCat("guests have reached their shared limit of ",
+                                                  kMaxGuestGames, " games: sign in to play")),
+        "GUEST_GAME_LIMIT");
   }
   return absl::OkStatus();
 }

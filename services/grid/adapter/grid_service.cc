@@ -16,7 +16,7 @@ Task<absl::StatusOr<v1::GenerateGridResponse>> GridService::GenerateGrid(
 
 Task<absl::StatusOr<v1::VerifyGridResponse>> GridService::VerifyGrid(
     Context& /*context*/, v1::VerifyGridRequest request) {
-  if (!request.has_grid()) co_return rpc::BadField("grid", "is required");
+  if (!request.has_grid()) co_return BadField("grid", "is required");
   v1::VerifyGridResponse response;
   response.set_valid(HasValidSeal(request.grid(), source_.seal_keys));
   co_return response;

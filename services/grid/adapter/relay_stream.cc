@@ -7,6 +7,7 @@
 #include "services/platform/base/log.h"
 #include "services/platform/context/trace.h"
 #include "services/platform/loop/main_loop.h"
+#include "services/platform/rpc/error_details.h"
 #include "services/platform/rpc/messages.h"
 
 namespace gridworks::grid {
@@ -112,6 +113,7 @@ void RelayStream::AddStatus(uint32_t id, const absl::Status& status) {
   gateway::v1::Status& proto = *AddFrame(id).mutable_status();
   proto.set_code(status.raw_code());
   proto.set_message(std::string(status.message()));
+  *proto.mutable_details() = rpc::DetailsOf(status);
 }
 
 void RelayStream::Flush() {

@@ -38,7 +38,7 @@ absl::StatusOr<Filter> ParseFilter(const v1::ListPaymentsRequest& request) {
     ASSIGN_OR_RETURN(filter.end_time, ParseBound(request.end_time(), "end_time"));
   }
   if (filter.start_time && filter.end_time && *filter.end_time < *filter.start_time) {
-    return rpc::BadField("end_time", "must not be before start_time");
+    return BadField("end_time", "must not be before start_time");
   }
   return filter;
 }
@@ -101,8 +101,8 @@ Task<absl::Status> PaymentService::CheckSeal(const Context& context, const grid:
         verdict.status().ToString());
   }
   if (verdict->valid()) co_return absl::OkStatus();
-  co_return rpc::BadField(
-      "grid", "its seal does not match; send a grid from GridService exactly as it came");
+  co_return BadField("grid",
+                     "its seal does not match; send a grid from GridService exactly as it came");
 }
 
 Task<absl::StatusOr<v1::ListPaymentsResponse>> PaymentService::ListPayments(

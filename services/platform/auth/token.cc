@@ -6,16 +6,21 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "services/platform/base/errors.h"
 
 namespace gridworks::auth {
 namespace {
 
 constexpr const char* kAlgorithm = "HS256";
 constexpr const char* kAudience = "gridworks";
+// Not a claim of its own, which an earlier release would overlook.
+constexpr const char* kReadOnlyAudience = "gridworks:read-only";
 
-absl::Status Refuse(absl::string_view reason) {
-  return absl::UnauthenticatedError(absl::StrCat(
-      "authorization: ", reason, "; get a token from the account menu or `gridworks token`"));
+absl::Status Refuse(absl::string_view complaint, absl::string_view reason = "BAD_CREDENTIALS") {
+  return WithReason(absl::UnauthenticatedError(
+                        absl::StrCat("authorization: ", complaint,
+                                     "; get a token from the account menu or `gridworks token`")),
+                    reason);
 }
 
 // Throws if the token is malformed or lacks a claim.
@@ -24,14 +29,18 @@ absl::StatusOr<Caller> ReadClaims(absl::string_view token) {
       std::string(token), jwt::params::algorithms({kAlgorithm}), jwt::params::verify(false));
   const nlohmann::json& claims = object.payload().create_json_obj();
   if (object.header().algo() != jwt::algorithm::HS256) return Refuse("the token is not HS256");
-  if (claims.at("aud") != kAudience) return Refuse("the token is for another audience");
+  const bool read_only = claims.at("aud") == kReadOnlyAudience;
+  if (!read_only && claims.at("aud") != kAudience)
+    return Refuse("the token is for another audience");
   auto owner = Owner::Parse(claims.at("sub").get<std::string>());
   if (!owner) return Refuse("the token names no user or guest");
   auto guest = Owner::Parse(claims.value("guest", ""));
   if (guest && !guest->is_guest()) return Refuse("the token's guest is not a guest");
   return Caller{.owner = *std::move(owner),
                 .guest = std::move(guest),
-                .expire_time = absl::FromUnixSeconds(claims.at("exp").get<int64_t>())};
+                .expire_time = absl::FromUnixSeconds(claims.at("exp").get<int64_t>()),
+                .read_only = read_only,
+                .origin = claims.value("origin", "")};
 }
 
 }  // namespace
@@ -40,9 +49,10 @@ std::string MintToken(const KeyRing& keys, const Caller& caller) {
   jwt::jwt_object object{jwt::params::algorithm(kAlgorithm),
                          jwt::params::secret(keys.signing_key())};
   object.add_claim("sub", caller.owner.id());
-  object.add_claim("aud", kAudience);
+  object.add_claim("aud", caller.read_only ? kReadOnlyAudience : kAudience);
   object.add_claim("exp", absl::ToUnixSeconds(caller.expire_time));
   if (caller.guest) object.add_claim("guest", caller.guest->id());
+  if (!caller.origin.empty()) object.add_claim("origin", caller.origin);
   return object.signature();
 }
 
@@ -72,6 +82,12 @@ absl::StatusOr<Caller> VerifyBearer(const KeyRing& keys, absl::string_view autho
   return VerifyToken(keys, absl::StripAsciiWhitespace(authorization.substr(kScheme.size())), now);
 }
 
-absl::Status TokenExpired() { return Refuse("the token has expired"); }
+absl::Status TokenExpired() { return Refuse("the token has expired", "TOKEN_EXPIRED"); }
+
+absl::Status UserRequired() {
+  return WithReason(
+      absl::UnauthenticatedError("authorization: a guest cannot do this; sign in first"),
+      "USER_REQUIRED");
+}
 
 }  // namespace gridworks::auth

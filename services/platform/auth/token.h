@@ -19,6 +19,10 @@ struct Caller {
   // For a user: the guest that the same browser is, whose games the user may adopt.
   std::optional<Owner> guest;
   absl::Time expire_time;
+  // May call only the methods that have no side effects.
+  bool read_only = false;
+  // The gateway's note of what it gave the token for. Services ignore it.
+  std::string origin;
 };
 
 std::string MintToken(const KeyRing& keys, const Caller& caller);
@@ -31,5 +35,6 @@ absl::StatusOr<Caller> VerifyBearer(const KeyRing& keys, absl::string_view autho
                                     absl::Time now);
 
 absl::Status TokenExpired();
+absl::Status UserRequired();
 
 }  // namespace gridworks::auth

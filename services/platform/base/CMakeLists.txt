@@ -1,6 +1,6 @@
 gridworks_library(platform_base
-  SOURCES env_file.cc file.cc key_ring.cc log.cc program.cc random.cc server_options.cc
-          settings.cc text.cc web_address.cc
+  SOURCES env_file.cc errors.cc file.cc key_ring.cc log.cc program.cc random.cc
+          server_options.cc settings.cc text.cc web_address.cc
   PUBLIC absl::status absl::statusor absl::strings absl::str_format absl::time
          absl::flat_hash_map absl::flat_hash_set
   PRIVATE ICU::uc OpenSSL::Crypto PkgConfig::regex nlohmann_json::nlohmann_json spdlog::spdlog)

@@ -88,6 +88,15 @@ absl::StatusOr<std::chrono::milliseconds> Settings::Duration(
   return Expected(name, "a duration with its unit, such as 5s, of at most 24h", *text);
 }
 
+std::vector<std::string> Settings::List(absl::string_view name) const {
+  std::vector<std::string> entries;
+  const std::string text = absl::AsciiStrToLower(Text(name, ""));
+  for (const absl::string_view entry : absl::StrSplit(text, ',')) {
+    if (!Trim(entry).empty()) entries.emplace_back(Trim(entry));
+  }
+  return entries;
+}
+
 absl::StatusOr<std::string> Settings::Choice(
     absl::string_view name, std::initializer_list<absl::string_view> choices) const {
   const std::string word = absl::AsciiStrToLower(Text(name, *choices.begin()));

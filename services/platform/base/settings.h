@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -32,6 +33,9 @@ class Settings {
   absl::StatusOr<bool> Flag(absl::string_view name, bool fallback) const;
   absl::StatusOr<std::chrono::milliseconds> Duration(absl::string_view name,
                                                      std::chrono::milliseconds fallback) const;
+
+  // The entries between commas, trimmed and in lower case.
+  std::vector<std::string> List(absl::string_view name) const;
 
   // One of `choices`, given in any letter case. The first is the default.
   absl::StatusOr<std::string> Choice(absl::string_view name,

@@ -28,6 +28,8 @@ struct Context {
   }
 
   std::optional<auth::Caller> token;
+  // The same as a header's value, which onward calls carry.
+  std::string authorization;
   Clock::time_point deadline = Clock::time_point::max();
   std::stop_token cancellation;
   Trace trace;

@@ -84,7 +84,7 @@ void ClientCall::OnDone(const grpc::Status& status) {
   // A replica of an earlier release cancels the calls that reach it just as it stops.
   const absl::Status outcome =
       status.error_code() == grpc::StatusCode::CANCELLED
-          ? absl::UnavailableError("the service dropped the call; try again")
+          ? TryAgain("SERVICE_UNAVAILABLE", "the service dropped the call; try again")
           : FromGrpc(status);
   loop_.Post([this, self = std::move(self_), outcome] {
     if (observer_ != nullptr) observer_->OnStatus(own_status_.value_or(outcome));

@@ -1,9 +1,13 @@
 #include "services/platform/grpc/library.h"
 
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "absl/synchronization/mutex.h"
+#include "google/rpc/status.pb.h"
+#include "services/platform/base/errors.h"
+#include "services/platform/rpc/error_details.h"
 
 namespace gridworks::rpc {
 
@@ -34,11 +38,24 @@ std::string FromBuffer(const grpc::ByteBuffer& buffer) {
 
 // The two libraries number their codes alike.
 grpc::Status ToGrpc(const absl::Status& status) {
-  return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())};
+  google::rpc::Status whole;
+  *whole.mutable_details() = DetailsOf(status);
+  if (!whole.details().empty()) {
+    whole.set_code(status.raw_code());
+    whole.set_message(std::string(status.message()));
+  }
+  return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message()),
+          whole.SerializeAsString()};
 }
 
 absl::Status FromGrpc(const grpc::Status& status) {
-  return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
+  absl::Status plain(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
+  google::rpc::Status whole;
+  if (whole.ParseFromString(status.error_details()) && !whole.details().empty()) {
+    return WithDetails(std::move(plain), whole.details());
+  }
+  // gRPC's own word that no replica could be reached.
+  return absl::IsUnavailable(plain) ? TryAgain("SERVICE_UNAVAILABLE", plain.message()) : plain;
 }
 
 }  // namespace gridworks::rpc

@@ -10,6 +10,7 @@ namespace {
 
 // About 1 GB of calls at 20 KB each. Browsers' grid streams are relayed, and do not count.
 constexpr size_t kMaxCalls = 50'000;
+constexpr size_t kCallsKeptForUsers = 5'000;
 
 // For all calls together: hundreds of the largest pages. gRPC's own quota does not count these.
 constexpr size_t kMaxUnreadBytes = size_t{64} << 20;
@@ -49,13 +50,17 @@ void ServerCall::Begin() {
   server_.calls.emplace(this, self);
   server_.metrics.Opened();
   context_.trace = Trace::From(Header(Trace::kHeader), Header(Trace::kAliasHeader));
-  if (server_.draining) return Finish(absl::UnavailableError("the server is stopping; try again"));
-  if (server_.calls.size() > kMaxCalls) {
-    return Finish(absl::ResourceExhaustedError("the server has too many calls open; try again"));
-  }
+  if (server_.draining)
+    return Finish(TryAgain("SERVICE_UNAVAILABLE", "the server is stopping; try again"));
   const absl::Time now = server_.loop.WallTime();
-  auto token = server_.router.access().Authenticate(Header("authorization"), now);
+  context_.authorization = Header("authorization");
+  auto token = route_.Authenticate(context_.authorization, now);
   if (!token.ok()) return Finish(token.status());
+  const bool is_guest = *token && (*token)->owner.is_guest();
+  if (server_.calls.size() > kMaxCalls - (is_guest ? kCallsKeptForUsers : 0)) {
+    return Finish(
+        TooMany("the server has too many calls open; try again", std::chrono::seconds(1)));
+  }
   if (*token && route_.method->server_streaming()) {
     token_expiry_.SetAfter(
         absl::ToChronoMilliseconds(std::min((*token)->expire_time - now, kLongestCall)));
@@ -115,7 +120,7 @@ void ServerCall::Finish(absl::Status status) {
 
 void ServerCall::Drain() {
   if (!route_.method->server_streaming()) return;
-  Finish(absl::UnavailableError("the server is stopping; open the stream again"));
+  Finish(TryAgain("SERVICE_UNAVAILABLE", "the server is stopping; open the stream again"));
 }
 
 void ServerCall::Abandon(absl::Status status) {

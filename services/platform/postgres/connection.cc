@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "services/platform/base/cause.h"
+#include "services/platform/base/errors.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::postgres {
@@ -190,13 +191,13 @@ absl::Status Connection::Fail(absl::Status error, absl::string_view cause) {
 }
 
 absl::Status DatabaseUnavailable() {
-  return absl::UnavailableError("the database is not answering; try again in a moment");
+  return TryAgain("DATABASE_UNAVAILABLE", "the database is not answering; try again in a moment");
 }
 
 absl::Status DatabaseBusy() {
-  return absl::UnavailableError("the database is busy; try again in a moment");
+  return TryAgain("BUSY", "the database is busy; try again in a moment");
 }
 
-bool IsBusy(const absl::Status& error) { return error.message() == DatabaseBusy().message(); }
+bool IsBusy(const absl::Status& error) { return ReasonOf(error) == "BUSY"; }
 
 }  // namespace gridworks::postgres

@@ -7,7 +7,8 @@ namespace gridworks::postgres {
 
 bool JobQueue::HasRoomFor(const Job& job) const {
   const auto party = parties_.find(job.context.party);
-  return size_ < kMaxJobs &&
+  const bool is_guest = job.context.token && job.context.token->owner.is_guest();
+  return size_ < kMaxJobs - (is_guest ? kPlacesKeptForUsers : 0) &&
          (party == parties_.end() || party->second.waiting.size() < kMaxJobsOfOneParty);
 }
 

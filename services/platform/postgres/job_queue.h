@@ -36,6 +36,8 @@ class JobQueue {
   // About what a pool can work off within kLongWait.
   static constexpr size_t kMaxJobs = 4096;
   static constexpr size_t kMaxJobsOfOneParty = 1024;
+  // Anyone can be any number of guests.
+  static constexpr size_t kPlacesKeptForUsers = 1024;
 
   explicit JobQueue(size_t connections) : share_((connections + 1) / 2) {}
 

@@ -1,3 +1,3 @@
 gridworks_library(platform_rpc
-  SOURCES call_metrics.cc fields.cc messages.cc router.cc unary_client.cc
-  PUBLIC platform_context platform_loop platform_metrics protobuf::libprotobuf)
+  SOURCES call_metrics.cc error_details.cc fields.cc messages.cc router.cc unary_client.cc
+  PUBLIC errors_proto platform_context platform_loop platform_metrics)

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "google/protobuf/descriptor.pb.h"
 #include "google/protobuf/util/time_util.h"
 #include "services/platform/base/text.h"
 
@@ -45,10 +46,14 @@ std::optional<std::string> FindBrokenText(const Message& message) {
 
 }  // namespace
 
+absl::Status Malformed(absl::string_view message) {
+  return WithReason(absl::InvalidArgumentError(message), "MALFORMED_REQUEST");
+}
+
 absl::Status ParseRequest(absl::string_view bytes, Message& request) {
   if (request.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return absl::OkStatus();
   if (const auto field = FindBrokenText(request)) return BadField(*field, "must be valid UTF-8");
-  return absl::InvalidArgumentError(absl::StrCat("the message is not a ", request.GetTypeName()));
+  return Malformed(absl::StrCat("the message is not a ", request.GetTypeName()));
 }
 
 const google::protobuf::MethodDescriptor& MethodTaking(
@@ -90,8 +95,8 @@ absl::StatusOr<absl::Time> FromProto(const google::protobuf::Timestamp& time,
   return absl::FromUnixSeconds(time.seconds()) + absl::Nanoseconds(time.nanos());
 }
 
-absl::Status BadField(absl::string_view field, absl::string_view complaint) {
-  return absl::InvalidArgumentError(absl::StrCat(field, ": ", complaint));
+bool OnlyReads(const google::protobuf::MethodDescriptor& method) {
+  return method.options().idempotency_level() == google::protobuf::MethodOptions::NO_SIDE_EFFECTS;
 }
 
 }  // namespace gridworks::rpc

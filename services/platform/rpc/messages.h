@@ -9,8 +9,12 @@
 #include "google/protobuf/duration.pb.h"
 #include "google/protobuf/message.h"
 #include "google/protobuf/timestamp.pb.h"
+#include "services/platform/base/errors.h"
 
 namespace gridworks::rpc {
+
+// INVALID_ARGUMENT for a request that cannot be read at all.
+absl::Status Malformed(absl::string_view message);
 
 // Parses a request. An error is INVALID_ARGUMENT, and names the field if it is broken UTF-8. In
 // that case the fields up to and including that one are filled in.
@@ -29,7 +33,7 @@ google::protobuf::Duration ToProto(absl::Duration duration);
 absl::StatusOr<absl::Time> FromProto(const google::protobuf::Timestamp& time,
                                      absl::string_view field);
 
-// INVALID_ARGUMENT that reads "<field>: <complaint>".
-absl::Status BadField(absl::string_view field, absl::string_view complaint);
+// Whether the method is marked `option idempotency_level = NO_SIDE_EFFECTS`.
+bool OnlyReads(const google::protobuf::MethodDescriptor& method);
 
 }  // namespace gridworks::rpc

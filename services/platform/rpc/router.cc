@@ -1,13 +1,18 @@
 #include "services/platform/rpc/router.h"
 
+#include "absl/strings/str_cat.h"
+
 namespace gridworks::rpc {
 
-absl::StatusOr<std::optional<auth::Caller>> Access::Authenticate(absl::string_view authorization,
-                                                                 absl::Time now) const {
-  if (!token_keys) return std::nullopt;
-  ASSIGN_OR_RETURN(auth::Caller caller, auth::VerifyBearer(*token_keys, authorization, now));
-  if (caller.owner.is_guest() && !guests) {
-    return absl::UnauthenticatedError("authorization: a guest cannot do this; sign in first");
+absl::StatusOr<std::optional<auth::Caller>> Router::Route::Authenticate(
+    absl::string_view authorization, absl::Time now) const {
+  if (!access.token_keys) return std::nullopt;
+  ASSIGN_OR_RETURN(auth::Caller caller, auth::VerifyBearer(*access.token_keys, authorization, now));
+  if (caller.owner.is_guest() && !access.guests) return auth::UserRequired();
+  if (caller.read_only && !OnlyReads(*method)) {
+    return WithReason(absl::PermissionDeniedError(absl::StrCat(
+                          "authorization: the key is read-only, and ", method->name(), " writes")),
+                      "READ_ONLY");
   }
   return caller;
 }
@@ -28,7 +33,7 @@ class Router::OneRequestHandler final : public Handler {
 
   void OnHalfClose() override {
     if (start_ == nullptr) return;
-    responder_.lock()->Finish(absl::InvalidArgumentError("the call ended without its request"));
+    responder_.lock()->Finish(Malformed("the call ended without its request"));
   }
 
  private:
@@ -46,7 +51,7 @@ Router::Open Router::AfterOneRequest(Start start) {
 
 void Router::Add(const google::protobuf::Descriptor& request, Open open) {
   const google::protobuf::MethodDescriptor& method = MethodTaking(request);
-  routes_.emplace("/" + MethodName(method), Route{&method, std::move(open)});
+  routes_.emplace("/" + MethodName(method), Route{&method, access_, std::move(open)});
 }
 
 }  // namespace gridworks::rpc

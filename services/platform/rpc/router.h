@@ -23,10 +23,6 @@ struct Access {
   static Access UsersAndGuests(KeyRing keys) { return {std::move(keys), true}; }
   static Access Users(KeyRing keys) { return {std::move(keys), false}; }
 
-  // The caller that the value of an `authorization` header names, if the service asks for one.
-  absl::StatusOr<std::optional<auth::Caller>> Authenticate(absl::string_view authorization,
-                                                           absl::Time now) const;
-
   std::optional<KeyRing> token_keys;
   bool guests = true;
 };
@@ -41,7 +37,12 @@ class Router {
                                                       std::shared_ptr<Responder> responder)>;
 
   struct Route {
+    // The caller that the value of an `authorization` header names, if the method asks for one.
+    absl::StatusOr<std::optional<auth::Caller>> Authenticate(absl::string_view authorization,
+                                                             absl::Time now) const;
+
     const google::protobuf::MethodDescriptor* method;
+    Access access;
     Open open;
   };
 
@@ -75,7 +76,8 @@ class Router {
     });
   }
 
-  const Access& access() const { return access_; }
+  // For the methods that are added from now on.
+  void SetAccess(Access access) { access_ = std::move(access); }
 
   // By path, as in "/gridworks.grid.v1.GridService/StreamGrids".
   const std::map<std::string, Route>& routes() const { return routes_; }

@@ -17,19 +17,18 @@ struct UnaryClient::Pending final : CallObserver {
   std::unique_ptr<rpc::Call> call;
 };
 
-UnaryClient::UnaryClient(Channel& channel, std::string authorization)
-    : channel_(channel), authorization_(std::move(authorization)) {}
+UnaryClient::UnaryClient(Channel& channel) : channel_(channel) {}
 
 UnaryClient::~UnaryClient() = default;
 
-Task<absl::StatusOr<std::string>> UnaryClient::Exchange(const Context& context,
-                                                        const google::protobuf::Message& request,
-                                                        std::chrono::milliseconds timeout) {
+Task<absl::StatusOr<std::string>> UnaryClient::Call(
+    const Context& context, const google::protobuf::MethodDescriptor& method,
+    const std::string& request, std::chrono::milliseconds timeout) {
   CO_RETURN_IF_ERROR(context.Check());
   const CallOptions options = {
-      .method = &MethodTaking(*request.GetDescriptor()),
+      .method = &method,
       .trace = context.trace,
-      .authorization = authorization_,
+      .authorization = context.authorization,
       .timeout = std::min<Instant::duration>(timeout, context.deadline - Context::Clock::now()),
       .cancellation = context.cancellation};
   const auto pending = pending_.emplace(pending_.end());
@@ -37,7 +36,7 @@ Task<absl::StatusOr<std::string>> UnaryClient::Exchange(const Context& context,
       co_await Await<absl::StatusOr<std::string>>([&](auto done) {
         pending->done = std::move(done);
         pending->call = channel_.Start(options, *pending);
-        pending->call->Send(request.SerializeAsString());
+        pending->call->Send(request);
         pending->call->HalfClose();
       });
   pending_.erase(pending);

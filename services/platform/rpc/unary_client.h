@@ -18,30 +18,33 @@ using ResponseOf = decltype(ResponseTo(std::declval<Request>()));
 // Makes unary calls. Destroying it cancels those that are open, and destroys their coroutines.
 class UnaryClient {
  public:
-  // `authorization` goes with every call.
-  explicit UnaryClient(Channel& channel, std::string authorization = "");
+  explicit UnaryClient(Channel& channel);
   ~UnaryClient();
 
-  // The call carries the trace of `context`, and ends at its deadline or cancellation, or after
-  // `timeout` at the latest.
+  // The call carries the trace and the authorization of `context`, and ends at its deadline or
+  // cancellation, or after `timeout` at the latest.
   template <typename Request>
   Task<absl::StatusOr<ResponseOf<Request>>> Call(const Context& context, const Request& request,
                                                  std::chrono::milliseconds timeout) {
-    CO_ASSIGN_OR_RETURN(const std::string bytes, co_await Exchange(context, request, timeout));
+    const std::string sent = request.SerializeAsString();
+    CO_ASSIGN_OR_RETURN(
+        const std::string bytes,
+        co_await Call(context, MethodTaking(*Request::descriptor()), sent, timeout));
     ResponseOf<Request> response;
     if (!response.ParseFromString(bytes)) co_return absl::InternalError("bad response");
     co_return response;
   }
 
+  // The same in bytes.
+  Task<absl::StatusOr<std::string>> Call(const Context& context,
+                                         const google::protobuf::MethodDescriptor& method,
+                                         const std::string& request,
+                                         std::chrono::milliseconds timeout);
+
  private:
   struct Pending;
 
-  Task<absl::StatusOr<std::string>> Exchange(const Context& context,
-                                             const google::protobuf::Message& request,
-                                             std::chrono::milliseconds timeout);
-
   Channel& channel_;
-  std::string authorization_;
   std::list<Pending> pending_;
 };
 

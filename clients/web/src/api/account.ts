@@ -4,7 +4,6 @@
 
 import { Code, ConnectError } from "@connectrpc/connect";
 import { Store, useStore } from "../ui/store";
-import { messageOf } from "./errors";
 import { callGateway } from "./http";
 import { untilDefinite } from "./retry";
 
@@ -52,7 +51,7 @@ function endPage(): void {
 export async function confirmAccount(): Promise<void> {
   const doubtsBefore = doubts;
   const identity = await callGateway<Identity>("GET", "/auth/me").catch((error: unknown) => {
-    throw new ConnectError(messageOf(error), Code.Unavailable, ConnectError.from(error).metadata);
+    throw Object.assign(ConnectError.from(error), { code: Code.Unavailable });
   });
   const first = !isKnown();
   if (!first && keyOf(identity) !== keyOf(account.get())) endPage();

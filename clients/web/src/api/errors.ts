@@ -1,14 +1,46 @@
+import { durationMs } from "@bufbuild/protobuf/wkt";
 import { Code, ConnectError } from "@connectrpc/connect";
+import {
+  BadRequestSchema,
+  ErrorInfoSchema,
+  RetryInfoSchema,
+} from "../gen/google/rpc/error_details_pb.js";
 
 /** These say nothing about the request: it may or may not have taken effect. */
-const INDEFINITE = [Code.Unavailable, Code.DeadlineExceeded, Code.Aborted, Code.Canceled];
+const INDEFINITE = [Code.Unavailable, Code.DeadlineExceeded, Code.Canceled];
+
+const OUTAGE_TITLES = new Map([
+  ["BUSY", "The site is busy"],
+  ["DATABASE_UNAVAILABLE", "Waiting for the database"],
+  ["RATE_LIMITED", "Too many requests"],
+]);
 
 export function hasCode(error: unknown, ...codes: Code[]): boolean {
   return error instanceof ConnectError && codes.includes(error.code);
 }
 
+/** The server's stable name for what went wrong, such as "NOT_YOUR_TURN". */
+export function reasonOf(error: unknown): string | undefined {
+  return ConnectError.from(error).findDetails(ErrorInfoSchema)[0]?.reason;
+}
+
+/** The request's field that is at fault, as its .proto file spells it. */
+export function fieldOf(error: unknown): string | undefined {
+  return ConnectError.from(error).findDetails(BadRequestSchema)[0]?.fieldViolations[0]?.field;
+}
+
+/** How long a limit asks to be left alone; 0 for any other error. */
+export function rateLimitMs(error: unknown): number {
+  if (reasonOf(error) !== "RATE_LIMITED") return 0;
+  const delay = ConnectError.from(error).findDetails(RetryInfoSchema)[0]?.retryDelay;
+  return delay ? durationMs(delay) : 0;
+}
+
+/** Whether the same request is worth sending again. */
 export function isIndefinite(error: unknown): boolean {
-  return hasCode(error, ...INDEFINITE);
+  // Without a reason, ABORTED is the transport's and not a service's refusal.
+  if (hasCode(error, Code.Aborted)) return reasonOf(error) === undefined;
+  return hasCode(error, ...INDEFINITE) || reasonOf(error) === "RATE_LIMITED";
 }
 
 /** A gRPC message may lack the capital and the full stop that a page needs. */
@@ -21,9 +53,7 @@ export function messageOf(error: unknown): string {
   return asSentence(ConnectError.from(error).rawMessage || "Something went wrong");
 }
 
-/** What an indefinite failure leaves the page waiting for. The code alone does not tell. */
+/** What an indefinite failure leaves the page waiting for. */
 export function outageTitle(error: unknown): string {
-  const message = messageOf(error);
-  if (/\bis busy\b/.test(message)) return "The site is busy";
-  return `Waiting for ${/database/i.test(message) ? "the database" : "the server"}`;
+  return OUTAGE_TITLES.get(reasonOf(error) ?? "") ?? "Waiting for the server";
 }

@@ -1,4 +1,6 @@
+import { durationFromMs } from "@bufbuild/protobuf/wkt";
 import { Code, ConnectError } from "@connectrpc/connect";
+import { ErrorInfoSchema, RetryInfoSchema } from "../gen/google/rpc/error_details_pb.js";
 import { newTraceparent, tracedError } from "./trace";
 
 const TIMEOUT_MS = 15_000;
@@ -25,10 +27,16 @@ export async function callGateway<T>(method: "GET" | "POST", path: string): Prom
     throw new ConnectError("The server could not be reached.", Code.Unavailable);
   }
   if (response.ok) return body as T;
-  const reason = (body as { error?: string } | undefined)?.error;
+  const { error } = (body ?? {}) as { error?: string };
+  const reason = response.headers.get("gridworks-reason") ?? undefined;
+  const seconds = Number(response.headers.get("retry-after"));
   throw tracedError(
-    reason ?? `The server answered with status ${response.status}.`,
+    error ?? `The server answered with status ${response.status}.`,
     codeOf(response.status),
     traceparent,
+    [
+      { desc: ErrorInfoSchema, value: { reason } },
+      { desc: RetryInfoSchema, value: { retryDelay: durationFromMs(seconds * 1000 || 0) } },
+    ],
   );
 }

@@ -159,9 +159,13 @@ export class Link {
       responses.push(event.value);
     } else if (event.case === "status") {
       const { code, message } = event.value;
+      const details = event.value.details.map(({ typeUrl, value }) => ({
+        type: typeUrl.slice(typeUrl.lastIndexOf("/") + 1),
+        value,
+      }));
       this.#calls.delete(id);
       // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- both are gRPC's codes
-      responses.close(code === 0 ? undefined : tracedError(message, code, traceparent));
+      responses.close(code === 0 ? undefined : tracedError(message, code, traceparent, details));
     }
   }
 

@@ -1,6 +1,6 @@
 import { QueryClient, type UseQueryResult } from "@tanstack/react-query";
 import { backoffMs } from "./backoff";
-import { isIndefinite } from "./errors";
+import { isIndefinite, rateLimitMs } from "./errors";
 
 /** Queries outlast any outage; meanwhile their `failureReason` says what they are waiting for. */
 export const queryClient = new QueryClient({
@@ -9,7 +9,7 @@ export const queryClient = new QueryClient({
     queries: {
       networkMode: "always",
       retry: (_failures, error) => isIndefinite(error),
-      retryDelay: backoffMs,
+      retryDelay: (failures, error) => backoffMs(failures) + rateLimitMs(error),
     },
     mutations: { networkMode: "always" },
   },

@@ -1,6 +1,6 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 import { backoffMs } from "./backoff";
-import { hasCode, isIndefinite } from "./errors";
+import { hasCode, isIndefinite, rateLimitMs } from "./errors";
 
 /** Makes the `request_id` of a call. Unlike `crypto.randomUUID`, it works over plain HTTP too. */
 export { nanoid as newRequestId } from "nanoid";
@@ -39,7 +39,7 @@ export async function untilDefinite<T>(
     } catch (error) {
       if (signal?.aborted || !isIndefinite(error)) throw error;
       onRetry?.(ConnectError.from(error));
-      await sleep(backoffMs(failures), signal);
+      await sleep(backoffMs(failures) + rateLimitMs(error), signal);
     }
   }
 }
@@ -86,7 +86,7 @@ export function keepOpen<T>(options: StreamOptions<T>): () => void {
       // A working stream ends like this whenever its token expires, which is not worth showing.
       const routine = failures === 0 && error.code === Code.Unauthenticated;
       if (!routine) options.onInterrupt?.(error);
-      await sleep(backoffMs(failures), signal);
+      await sleep(backoffMs(failures) + rateLimitMs(error), signal);
     }
   }
 

@@ -21,8 +21,13 @@ export function newTraceparent(): string {
 }
 
 /** A server's answer to the call that carried `traceparent`, as an error. */
-export function tracedError(message: string, code: Code, traceparent: string): ConnectError {
-  return new ConnectError(message, code, { traceparent });
+export function tracedError(
+  message: string,
+  code: Code,
+  traceparent: string,
+  details: ConnectError["details"],
+): ConnectError {
+  return Object.assign(new ConnectError(message, code, { traceparent }), { details });
 }
 
 /** What finds a server's fault or outage in its log. A call that reached no server has none. */

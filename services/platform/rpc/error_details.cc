@@ -1,0 +1,51 @@
+#include "services/platform/rpc/error_details.h"
+
+#include <utility>
+
+#include "google/protobuf/util/time_util.h"
+#include "google/rpc/error_details.pb.h"
+#include "services/platform/base/errors.h"
+#include "services/platform/base/text.h"
+
+namespace gridworks::rpc {
+
+using google::protobuf::util::TimeUtil;
+
+Details DetailsOf(const absl::Status& error) {
+  Details details;
+  if (std::string reason = ReasonOf(error); !reason.empty()) {
+    google::rpc::ErrorInfo info;
+    info.set_reason(std::move(reason));
+    info.set_domain("gridworks");
+    details.Add()->PackFrom(info);
+  }
+  if (std::string field = FieldOf(error); !field.empty()) {
+    google::rpc::BadRequest request;
+    google::rpc::BadRequest::FieldViolation& violation = *request.add_field_violations();
+    violation.set_field(std::move(field));
+    if (IsUtf8(error.message())) violation.set_description(std::string(error.message()));
+    details.Add()->PackFrom(request);
+  }
+  if (const auto delay = RetryDelayOf(error)) {
+    google::rpc::RetryInfo retry;
+    *retry.mutable_retry_delay() = TimeUtil::MillisecondsToDuration(delay->count());
+    details.Add()->PackFrom(retry);
+  }
+  return details;
+}
+
+absl::Status WithDetails(absl::Status error, const Details& details) {
+  for (const google::protobuf::Any& detail : details) {
+    if (google::rpc::ErrorInfo info; detail.UnpackTo(&info)) {
+      error = WithReason(error, info.reason());
+    } else if (google::rpc::BadRequest request; detail.UnpackTo(&request)) {
+      for (const auto& one : request.field_violations()) error = WithField(error, one.field());
+    } else if (google::rpc::RetryInfo retry; detail.UnpackTo(&retry)) {
+      error = WithRetryDelay(
+          error, std::chrono::milliseconds(TimeUtil::DurationToMilliseconds(retry.retry_delay())));
+    }
+  }
+  return error;
+}
+
+}  // namespace gridworks::rpc
