@@ -136,18 +136,26 @@ export async function account(): Promise<Row[]> {
   const [small, large] = [await payerWith(stack, 10_000), await payerWith(stack, 1_000_000)];
   await stack.postgres.query("VACUUM payments.payments");
   await stack.postgres.asSuperuser("CHECKPOINT");
-  const requests = {
-    "A first page": { skipTotals: true },
-    "A first page with totals": {},
-    "A search that finds nothing": { query: "absent", skipTotals: true },
+  const growth = async (name: string, request: object, target?: { atMost: number }) => {
+    const ms = async ({ client }: typeof small) => {
+      const outcomes = await closedLoop([() => client.listPayments(request)], 2000);
+      if (!outcomes.every(({ ok }) => ok)) throw new Error(`${name} failed`);
+      return medianMs(outcomes);
+    };
+    const measure = `${name}, of 1,000,000`;
+    return compare(measure, "ms", await ms(large), ["of 10,000", await ms(small)], target);
   };
   const rows = [];
-  for (const [name, request] of Object.entries(requests)) {
-    const ms = async ({ client }: typeof small) =>
-      medianMs(await closedLoop([() => client.listPayments(request)], 2000));
-    const measure = `${name}, of 1,000,000`;
-    rows.push(compare(measure, "ms", await ms(large), ["of 10,000", await ms(small)]));
+  for (const orderBy of ["create_time desc", "paid_date desc", "amount desc", "name"]) {
+    const name = `A first page by \`${orderBy}\``;
+    rows.push(await growth(name, { orderBy, skipTotals: true }, { atMost: 3 }));
   }
+  const absent = { query: "absent", skipTotals: true };
+  rows.push(
+    await growth("A first page with totals", {}),
+    await growth("A search that finds nothing", absent),
+    await growth("The same by `amount`", { ...absent, orderBy: "amount" }),
+  );
 
   const { pay } = await newPayer(stack);
   const quiet = await closedLoop([pay], 3000, 20);

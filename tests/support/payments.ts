@@ -25,19 +25,22 @@ export async function newPayer(stack: Stack, token = mintToken(newUser())) {
   return { token, client, grid, pay };
 }
 
-/** A new user with `count` payments, a minute apart. */
+/** A new user with `count` payments, a minute apart, whose names and amounts are in no order. */
 export async function payerWith(stack: Stack, count: number, fields: NewPayment = {}) {
   const owner = newUser();
   const payer = await newPayer(stack, mintToken(owner));
   await payer.pay(fields);
-  const copied = `owner, request_fingerprint, name, search_key, amount, currency_code,
+  const copied = `owner, request_fingerprint, currency_code,
     grid_rows, grid_code, grid_time, grid_bias, grid_seal`;
   await stack.postgres.query(`
-    ALTER TABLE payments.payments DISABLE TRIGGER USER;
-    INSERT INTO payments.payments (${copied}, create_time)
-      SELECT ${copied}, create_time - make_interval(mins => n)
-      FROM payments.payments, generate_series(2, ${count}) AS n WHERE owner = '${owner}';
-    ALTER TABLE payments.payments ENABLE TRIGGER USER;
+    ALTER TABLE payments.payments DISABLE TRIGGER announce_change;
+    INSERT INTO payments.payments (${copied}, name, search_key, amount, create_time)
+      SELECT ${copied}, overlay(name PLACING tag FROM 1), overlay(search_key PLACING tag FROM 1),
+        amount + tag::integer, create_time - make_interval(mins => n)
+      FROM payments.payments, generate_series(2, ${count}) AS n,
+        lpad((n::bigint * 7919 % 10000)::text, 4, '0') AS tag
+      WHERE owner = '${owner}';
+    ALTER TABLE payments.payments ENABLE TRIGGER announce_change;
     ANALYZE payments.payments`);
   return payer;
 }

@@ -2,10 +2,11 @@
 
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "gridworks/grid/v1/grid.rpc.h"
+#include "services/payments/adapter/list_request.h"
 #include "services/payments/store/payment_store.h"
 #include "services/platform/base/cause.h"
+#include "services/platform/base/errors.h"
 #include "services/platform/rpc/fields.h"
 
 namespace gridworks::payments {
@@ -19,38 +20,6 @@ absl::StatusOr<Response> AnswerWith(absl::StatusOr<v1::Payment> payment) {
   Response response;
   ASSIGN_OR_RETURN(*response.mutable_payment(), std::move(payment));
   return response;
-}
-
-// Stored times are whole microseconds, so rounding a bound up changes no comparison with them.
-absl::StatusOr<absl::Time> ParseBound(const google::protobuf::Timestamp& bound,
-                                      absl::string_view field) {
-  ASSIGN_OR_RETURN(const absl::Time time, rpc::FromProto(bound, field));
-  return absl::FromUnixMicros(absl::ToUnixMicros(time + absl::Nanoseconds(999)));
-}
-
-absl::StatusOr<Filter> ParseFilter(const v1::ListPaymentsRequest& request) {
-  Filter filter{.deleted = request.deleted_only()};
-  ASSIGN_OR_RETURN(filter.search_key, ParseQuery(request.query()));
-  if (request.has_start_time()) {
-    ASSIGN_OR_RETURN(filter.start_time, ParseBound(request.start_time(), "start_time"));
-  }
-  if (request.has_end_time()) {
-    ASSIGN_OR_RETURN(filter.end_time, ParseBound(request.end_time(), "end_time"));
-  }
-  if (filter.start_time && filter.end_time && *filter.end_time < *filter.start_time) {
-    return BadField("end_time", "must not be before start_time");
-  }
-  return filter;
-}
-
-// What a page token is tied to.
-std::string ListName(const auth::Owner& owner, const Filter& filter) {
-  const auto bound = [](std::optional<absl::Time> time) {
-    return time ? absl::StrCat(absl::ToUnixMicros(*time)) : "-";
-  };
-  return absl::StrCat(filter.deleted ? "deleted " : "", "payments ", owner.id(), " ",
-                      bound(filter.start_time), " ", bound(filter.end_time), " ",
-                      filter.search_key);
 }
 
 }  // namespace
@@ -96,8 +65,8 @@ Task<absl::Status> PaymentService::CheckSeal(const Context& context, const grid:
   if (!verdict.ok()) {
     CO_RETURN_IF_ERROR(context.Check());
     co_return WithCause(
-        absl::UnavailableError(
-            "the grid service is not answering, so nothing was saved; try again in a moment"),
+        TryAgain("SERVICE_UNAVAILABLE",
+                 "the grid service is not answering, so nothing was saved; try again in a moment"),
         verdict.status().ToString());
   }
   if (verdict->valid()) co_return absl::OkStatus();
@@ -108,20 +77,22 @@ Task<absl::Status> PaymentService::CheckSeal(const Context& context, const grid:
 Task<absl::StatusOr<v1::ListPaymentsResponse>> PaymentService::ListPayments(
     Context& context, v1::ListPaymentsRequest request) {
   CO_ASSIGN_OR_RETURN(const int size, rpc::ParsePageSize(request.page_size()));
-  CO_ASSIGN_OR_RETURN(const Filter filter, ParseFilter(request));
-  const std::string list = ListName(context.caller().owner, filter);
-  CO_ASSIGN_OR_RETURN(const auto after,
-                      rpc::ParsePageToken(token_keys_, list, request.page_token()));
+  CO_ASSIGN_OR_RETURN(const Listing listing, ParseListing(request));
+  const PageTokens tokens(token_keys_, context.caller().owner, listing);
+  CO_ASSIGN_OR_RETURN(const auto after, tokens.Parse(request.page_token()));
 
   const auto read = [&](PaymentStore& store) {
-    return after || request.skip_totals() ? store.List(filter, after, size)
-                                          : store.FirstPageWithTotals(filter, size);
+    return after || request.skip_totals() ? store.List(listing, after, size)
+                                          : store.FirstPageWithSummary(listing, size);
   };
   CO_ASSIGN_OR_RETURN(Page page, co_await WithStore(context, read));
   v1::ListPaymentsResponse response;
   for (v1::Payment& payment : page.payments) *response.add_payments() = std::move(payment);
-  if (page.next) response.set_next_page_token(rpc::MakePageToken(token_keys_, list, *page.next));
-  response.mutable_totals()->Assign(page.totals.begin(), page.totals.end());
+  if (page.next) response.set_next_page_token(tokens.Make(*page.next));
+  const Summary& summary = page.summary;
+  response.set_total_size(summary.count);
+  response.mutable_totals()->Assign(summary.totals.begin(), summary.totals.end());
+  response.mutable_months()->Assign(summary.months.begin(), summary.months.end());
   co_return response;
 }
 
@@ -132,11 +103,24 @@ Task<absl::StatusOr<v1::GetPaymentResponse>> PaymentService::GetPayment(
       co_await WithStore(context, [&](PaymentStore& store) { return store.Get(id); }));
 }
 
+Task<absl::StatusOr<v1::ListPaymentRevisionsResponse>> PaymentService::ListPaymentRevisions(
+    Context& context, v1::ListPaymentRevisionsRequest request) {
+  CO_ASSIGN_OR_RETURN(const std::string id, rpc::ParseId(request.payment_id(), "payment_id"));
+  const auto read = [&](PaymentStore& store) { return store.Revisions(id); };
+  CO_ASSIGN_OR_RETURN(auto revisions, co_await WithStore(context, read));
+  v1::ListPaymentRevisionsResponse response;
+  for (v1::Payment& revision : revisions) *response.add_revisions() = std::move(revision);
+  co_return response;
+}
+
 Task<absl::StatusOr<v1::UpdatePaymentResponse>> PaymentService::UpdatePayment(
     Context& context, v1::UpdatePaymentRequest request) {
   CO_ASSIGN_OR_RETURN(const std::string id, rpc::ParseId(request.payment_id(), "payment_id"));
-  if (!request.has_name() && !request.has_amount() && !request.has_currency_code()) {
-    co_return absl::InvalidArgumentError("nothing to change: give name, amount or currency_code");
+  if (!request.has_name() && !request.has_amount() && !request.has_currency_code() &&
+      !request.has_paid_date()) {
+    co_return WithReason(absl::InvalidArgumentError(
+                             "nothing to change: give name, amount, currency_code or paid_date"),
+                         "NOTHING_TO_CHANGE");
   }
   co_return AnswerWith<v1::UpdatePaymentResponse>(
       co_await WithStore(context, [&](PaymentStore& store) { return store.Update(id, request); }));

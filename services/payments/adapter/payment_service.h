@@ -21,6 +21,8 @@ class PaymentService final : public v1::PaymentService {
       Context& context, v1::ListPaymentsRequest request) override;
   Task<absl::StatusOr<v1::GetPaymentResponse>> GetPayment(Context& context,
                                                           v1::GetPaymentRequest request) override;
+  Task<absl::StatusOr<v1::ListPaymentRevisionsResponse>> ListPaymentRevisions(
+      Context& context, v1::ListPaymentRevisionsRequest request) override;
   Task<absl::StatusOr<v1::UpdatePaymentResponse>> UpdatePayment(
       Context& context, v1::UpdatePaymentRequest request) override;
   Task<absl::StatusOr<v1::DeletePaymentResponse>> DeletePayment(

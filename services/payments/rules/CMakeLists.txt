@@ -1,6 +1,7 @@
 gridworks_library(payments_rules
-  SOURCES money.cc payment.cc
-  PUBLIC payments_proto platform_base)
+  SOURCES day.cc money.cc order.cc payment.cc search.cc
+  PUBLIC payments_proto platform_base
+  PRIVATE PkgConfig::regex)
 
 # Turns each `"USD": 2` of currencies.json into `{"USD", 2}`.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS currencies.json)

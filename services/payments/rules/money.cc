@@ -6,6 +6,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "services/platform/base/errors.h"
+#include "services/platform/base/status_macros.h"
 #include "services/platform/base/text.h"
 
 namespace gridworks::payments {
@@ -19,8 +21,16 @@ bool AllDigits(absl::string_view text) { return std::ranges::all_of(text, absl::
 
 bool AllZeros(absl::string_view text) { return text.find_first_not_of('0') == text.npos; }
 
-absl::Status BadAmount(absl::string_view complaint) {
-  return absl::InvalidArgumentError(absl::StrCat("amount: ", complaint));
+absl::Status BadAmount(absl::string_view complaint) { return BadField("amount", complaint); }
+
+// The digits before a decimal's point, and those after it.
+absl::StatusOr<std::pair<std::string, std::string>> SplitDecimal(absl::string_view text,
+                                                                 absl::string_view field) {
+  std::pair<std::string, std::string> parts = absl::StrSplit(text, absl::MaxSplits('.', 1));
+  if (text == "." || !AllDigits(parts.first) || !AllDigits(parts.second)) {
+    return BadField(field, "must be digits with an optional decimal point, such as 1234.50");
+  }
+  return parts;
 }
 
 }  // namespace
@@ -30,18 +40,15 @@ absl::StatusOr<Currency> Currency::Parse(absl::string_view text) {
   for (const auto& [code, decimals] : kCurrencies) {
     if (absl::EqualsIgnoreCase(code, wanted)) return Currency(code, decimals);
   }
-  return absl::InvalidArgumentError("currency_code: must be an ISO 4217 code, such as USD or EUR");
+  return BadField("currency_code", "must be an ISO 4217 code, such as USD or EUR");
 }
 
 absl::StatusOr<Amount> Amount::Parse(absl::string_view text, Currency currency) {
   text = Trim(text);
   if (text.empty()) return BadAmount("is required");
   if (absl::StartsWith(text, "-")) return BadAmount("must be more than zero");
-  std::pair<std::string, std::string> parts = absl::StrSplit(text, absl::MaxSplits('.', 1));
+  ASSIGN_OR_RETURN(auto parts, SplitDecimal(text, "amount"));
   auto& [whole, fraction] = parts;
-  if (text == "." || !AllDigits(whole) || !AllDigits(fraction)) {
-    return BadAmount("must be digits with an optional decimal point, such as 1234.50");
-  }
   if (AllZeros(whole) && AllZeros(fraction)) return BadAmount("must be more than zero");
   whole = AllZeros(whole) ? "0" : whole.substr(whole.find_first_not_of('0'));
   if (whole.size() > kMaxWholeDigits) {
@@ -59,6 +66,18 @@ absl::StatusOr<Amount> Amount::Relabel(absl::string_view decimal, Currency curre
   if (absl::StrContains(decimal, '.'))
     decimal = decimal.substr(0, decimal.find_last_not_of('0') + 1);
   return Parse(decimal, currency);
+}
+
+absl::StatusOr<std::string> ParseAmountBound(absl::string_view text, absl::string_view field) {
+  constexpr size_t kDigits = 20;
+  ASSIGN_OR_RETURN(const auto parts, SplitDecimal(Trim(text), field));
+  const auto& [whole, fraction] = parts;
+  if (whole.size() > kDigits || fraction.size() > kDigits) {
+    return BadField(
+        field, absl::StrCat("must have at most ", kDigits, " digits on each side of the point"));
+  }
+  return absl::StrCat(std::string(kDigits - whole.size(), '0'), whole, ".", fraction,
+                      std::string(kDigits - fraction.size(), '0'));
 }
 
 }  // namespace gridworks::payments

@@ -52,4 +52,8 @@ class Amount {
   Currency currency_;
 };
 
+// One end of a range of amounts: a decimal in no currency, which may be zero. The results are
+// padded with zeros, so that as texts they compare as the numbers do.
+absl::StatusOr<std::string> ParseAmountBound(absl::string_view text, absl::string_view field);
+
 }  // namespace gridworks::payments

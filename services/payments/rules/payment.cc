@@ -3,49 +3,51 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "services/platform/base/errors.h"
 #include "services/platform/base/key_ring.h"
 #include "services/platform/base/status_macros.h"
-#include "services/platform/base/text.h"
 
 namespace gridworks::payments {
 namespace {
 
-constexpr size_t kMaxLineBytes = Name::kMaxLength * kMaxCharacterBytes;
+absl::StatusOr<Day> ParsePaidDate(absl::string_view text) {
+  ASSIGN_OR_RETURN(Day day, Day::Parse(text, "paid_date"));
+  // A date field makes 0026 of a year that is typed as 26.
+  if (day.ToString() < "1900") return BadField("paid_date", "must be in 1900 or later");
+  return day;
+}
 
-// The characters of a line of text that is no longer than a name.
-absl::StatusOr<std::u32string> ReadLine(absl::string_view text, absl::string_view field) {
-  const auto refuse = [&](absl::string_view complaint) {
-    return absl::InvalidArgumentError(absl::StrCat(field, ": ", complaint));
-  };
-  std::optional<std::u32string> characters = DecodeUtf8(text);
-  if (!characters) return refuse("must be valid UTF-8");
-  if (characters->size() > Name::kMaxLength) {
-    return refuse(absl::StrCat("must have at most ", Name::kMaxLength, " characters"));
-  }
-  if (std::ranges::any_of(*characters, IsControl)) {
-    return refuse("must not contain control characters or line breaks");
-  }
-  return *std::move(characters);
+bool HasDetails(const v1::Payment& payment, const Details& details) {
+  const auto& [name, amount, paid_date] = details;
+  return payment.name() == name.text() && payment.amount() == amount.ToString() &&
+         payment.currency_code() == amount.currency().code() &&
+         (!paid_date || payment.paid_date() == paid_date->ToString());
 }
 
 }  // namespace
 
+absl::Status CheckLine(absl::string_view text, absl::string_view field) {
+  const std::optional<std::u32string> characters = DecodeUtf8(text);
+  if (!characters) return BadField(field, "must be valid UTF-8");
+  if (characters->size() > Name::kMaxLength) {
+    return BadField(field, absl::StrCat("must have at most ", Name::kMaxLength, " characters"));
+  }
+  if (std::ranges::any_of(*characters, IsControl)) {
+    return BadField(field, "must not contain control characters or line breaks");
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Name> Name::Parse(absl::string_view text) {
   text = Trim(text);
-  ASSIGN_OR_RETURN(const std::u32string characters, ReadLine(text, "name"));
-  if (std::ranges::none_of(characters, IsVisible)) {
-    return absl::InvalidArgumentError("name: must not be empty");
+  RETURN_IF_ERROR(CheckLine(text, "name"));
+  if (std::ranges::none_of(DecodeUtf8(text).value(), IsVisible)) {
+    return BadField("name", "must not be empty");
   }
   return Name(std::string(text));
 }
 
-std::string Name::SearchKey() const { return FoldCase(text_, kMaxLineBytes).value(); }
-
-absl::StatusOr<std::string> ParseQuery(absl::string_view text) {
-  text = Trim(text);
-  RETURN_IF_ERROR(ReadLine(text, "query").status());
-  return FoldCase(text, kMaxLineBytes).value();
-}
+std::string Name::SearchKey() const { return FoldCase(text_, kMaxBytes).value(); }
 
 absl::StatusOr<NewPayment> NewPayment::Parse(const v1::CreatePaymentRequest& request) {
   ASSIGN_OR_RETURN(Name name, Name::Parse(request.name()));
@@ -54,9 +56,13 @@ absl::StatusOr<NewPayment> NewPayment::Parse(const v1::CreatePaymentRequest& req
   // A real grid takes under 500 bytes, even if every cell is an emoji.
   constexpr size_t kMaxGridBytes = 4096;
   if (!request.has_grid() || request.grid().ByteSizeLong() > kMaxGridBytes) {
-    return absl::InvalidArgumentError("grid: must be a grid from GridService, as it came");
+    return BadField("grid", "must be a grid from GridService, as it came");
   }
-  return NewPayment{.details = {std::move(name), std::move(amount)}, .grid = request.grid()};
+  NewPayment payment{.details = {std::move(name), std::move(amount)}, .grid = request.grid()};
+  if (!Trim(request.paid_date()).empty()) {
+    ASSIGN_OR_RETURN(payment.details.paid_date, ParsePaidDate(request.paid_date()));
+  }
+  return payment;
 }
 
 std::string NewPayment::Fingerprint() const {
@@ -73,8 +79,8 @@ std::string NewPayment::Fingerprint() const {
   return Digest(form);
 }
 
-absl::StatusOr<Details> Correct(const v1::Payment& payment,
-                                const v1::UpdatePaymentRequest& request) {
+absl::StatusOr<std::optional<Details>> Correct(const v1::Payment& payment,
+                                               const v1::UpdatePaymentRequest& request) {
   ASSIGN_OR_RETURN(Name name, Name::Parse(request.has_name() ? request.name() : payment.name()));
   ASSIGN_OR_RETURN(const Currency currency,
                    Currency::Parse(request.has_currency_code() ? request.currency_code()
@@ -82,10 +88,36 @@ absl::StatusOr<Details> Correct(const v1::Payment& payment,
   ASSIGN_OR_RETURN(Amount amount, request.has_amount()
                                       ? Amount::Parse(request.amount(), currency)
                                       : Amount::Relabel(payment.amount(), currency));
-  if (payment.has_delete_time()) {
-    return absl::FailedPreconditionError("the payment is deleted; undelete it first");
+  Details details{std::move(name), std::move(amount)};
+  if (request.has_paid_date()) {
+    ASSIGN_OR_RETURN(details.paid_date, ParsePaidDate(request.paid_date()));
   }
-  return Details{std::move(name), std::move(amount)};
+  if (payment.has_delete_time()) {
+    return NotNow("PAYMENT_DELETED", "the payment is deleted; undelete it first");
+  }
+  if (HasDetails(payment, details)) return std::nullopt;
+  if (const auto etag = Trim(request.etag()); !etag.empty() && etag != payment.etag()) {
+    return WithReason(
+        absl::AbortedError("etag: the payment has changed since; get it, and then try again"),
+        "STALE_ETAG");
+  }
+  RETURN_IF_ERROR(CheckRoomToChange(payment));
+  return details;
+}
+
+absl::Status CheckRoomToChange(const v1::Payment& payment) {
+  if (payment.change_count() < kMaxChanges) return absl::OkStatus();
+  return WithReason(
+      absl::ResourceExhaustedError(absl::StrCat("a payment can be changed at most ", kMaxChanges,
+                                                " times; enter a new one in its place")),
+      "REVISION_LIMIT");
+}
+
+absl::Status TooManyPayments() {
+  return WithReason(
+      absl::ResourceExhaustedError(absl::StrCat("an account holds at most ", kMaxPayments,
+                                                " payments, deleted ones included")),
+      "PAYMENT_LIMIT");
 }
 
 }  // namespace gridworks::payments

@@ -6,35 +6,19 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/time/time.h"
 #include "gridworks/payments/v1/payments.pb.h"
 #include "services/payments/rules/payment.h"
+#include "services/payments/store/list_query.h"
 #include "services/platform/auth/owner.h"
 #include "services/platform/postgres/connection.h"
 #include "services/platform/postgres/migrations.h"
-#include "services/platform/rpc/fields.h"
 
 namespace gridworks::payments {
 
 std::vector<postgres::Migration> Migrations();
 
-// Every write announces itself on this channel, as "PAYMENT_ID OWNER".
+// Every write announces itself on this channel, as "PAYMENT_ID OWNER", or "* OWNER" for them all.
 inline constexpr const char* kChangeChannel = "gridworks_payments";
-
-struct Filter {
-  std::string search_key;
-  std::optional<absl::Time> start_time;
-  std::optional<absl::Time> end_time;
-  bool deleted = false;
-};
-
-struct Page {
-  std::vector<v1::Payment> payments;
-  // Where the next page starts, if there is one.
-  std::optional<rpc::PageKey> next;
-  // Of all matches, at the same instant.
-  std::vector<v1::Total> totals;
-};
 
 // One owner's payments, on one connection. No query can reach another owner's: they are NOT_FOUND.
 class PaymentStore {
@@ -46,7 +30,8 @@ class PaymentStore {
   absl::StatusOr<std::optional<v1::Payment>> FindRepeat(const std::string& request_id,
                                                         const NewPayment& payment);
 
-  // Of several that race under one `request_id`, one inserts and the rest are repeats.
+  // Of several that race under one `request_id`, one inserts and the rest are repeats. Payments
+  // that race for the last place under kMaxPayments may all get one.
   absl::StatusOr<v1::Payment> Create(const std::optional<std::string>& request_id,
                                      const NewPayment& payment);
 
@@ -55,18 +40,24 @@ class PaymentStore {
   // In the order in which they last changed.
   absl::StatusOr<std::vector<v1::Payment>> GetAll(const std::vector<std::string>& ids);
 
+  // Newest first, starting with the payment as it is.
+  absl::StatusOr<std::vector<v1::Payment>> Revisions(const std::string& id);
+
+  // A trigger keeps the revision that either of these ends.
   absl::StatusOr<v1::Payment> Update(const std::string& id, const v1::UpdatePaymentRequest& change);
   absl::StatusOr<v1::Payment> SetDeleted(const std::string& id, bool deleted);
 
-  absl::StatusOr<Page> List(const Filter& filter, const std::optional<rpc::PageKey>& after,
-                            int size);
+  absl::StatusOr<Page> List(const Listing& listing, const std::optional<Bookmark>& after, int size);
 
-  // The totals read every match, so their cost grows with the account.
-  absl::StatusOr<Page> FirstPageWithTotals(const Filter& filter, int size);
+  // Both as of one instant. The summary reads every match, so its cost grows with the account.
+  absl::StatusOr<Page> FirstPageWithSummary(const Listing& listing, int size);
+
+  // Removes a batch of what the owner has, for good, history and deleted payments included. Call it
+  // until it gives true: then nothing is left, and their watchers are told to list again.
+  absl::StatusOr<bool> EraseSome();
 
  private:
   absl::StatusOr<v1::Payment> Lock(const std::string& id);
-  absl::StatusOr<std::vector<v1::Total>> Totals(const Filter& filter);
 
   postgres::Connection& connection_;
   auth::Owner owner_;

@@ -68,6 +68,19 @@ absl::string_view Trim(absl::string_view text) {
   return begin == nullptr ? text : absl::string_view(begin, end - begin);
 }
 
+std::string WithPlainSpaces(absl::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const char* start = text.data();
+    if (u_isUWhiteSpace(TakeCharacter(text)) != 0) {
+      result += ' ';
+    } else {
+      result.append(start, text.data());
+    }
+  }
+  return result;
+}
+
 std::optional<std::string> Compose(absl::string_view text, size_t max_bytes) {
   return Normalize(&icu::Normalizer2::getNFCInstance, text, max_bytes);
 }

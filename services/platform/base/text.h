@@ -22,6 +22,9 @@ void AppendUtf8(std::u32string_view characters, std::string& text);
 // Without Unicode white space at either end.
 absl::string_view Trim(absl::string_view text);
 
+// With a space in place of each white-space character, such as a tab or a line break.
+std::string WithPlainSpaces(absl::string_view text);
+
 // The next two sort each run of combining marks, in time that grows with the square of its length.
 // So they take a limit, and give nothing for a text of more than `max_bytes`.
 

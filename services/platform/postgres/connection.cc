@@ -89,7 +89,7 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const Address& addr
 
 Connection::~Connection() { PQfinish(link_); }
 
-absl::StatusOr<Rows> Connection::Query(absl::string_view sql, std::initializer_list<Param> params) {
+absl::StatusOr<Rows> Connection::Query(absl::string_view sql, absl::Span<const Param> params) {
   RETURN_IF_ERROR(context_.Check());
   std::vector<const char*> values;
   for (const Param& param : params) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <initializer_list>
 #include <memory>
 #include <stop_token>
 #include <string>
@@ -11,6 +10,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "services/platform/context/context.h"
 #include "services/platform/postgres/address.h"
 #include "services/platform/postgres/row.h"
@@ -60,7 +60,7 @@ class Connection {
   void UseSchema(SchemaName schema) { schema_ = std::move(schema); }
 
   // Runs one statement. Outside InTransaction() it commits by itself.
-  absl::StatusOr<Rows> Query(absl::string_view sql, std::initializer_list<Param> params = {});
+  absl::StatusOr<Rows> Query(absl::string_view sql, absl::Span<const Param> params = {});
 
   // Runs statements that take no parameters, separated by semicolons.
   absl::Status Script(absl::string_view sql);

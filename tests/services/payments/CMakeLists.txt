@@ -1,5 +1,5 @@
 gridworks_test(payments_test
-  SOURCES rules/money_test.cc rules/payment_test.cc
+  SOURCES rules/money_test.cc rules/payment_test.cc rules/search_test.cc
   LINK payments_rules)
 
 gridworks_test(payments_database_test DATABASE

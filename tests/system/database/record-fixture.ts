@@ -29,6 +29,10 @@ async function populate(stack: Stack, ada: string, grace: string) {
   });
   await client.updatePayment({ paymentId: (await pay()).id, name: "=1+1", currencyCode: "KWD" });
   await client.deletePayment({ paymentId: (await pay({ name: "Mistake" })).id });
+  const paymentId = (await pay({ name: "José", amount: "1480", paidDate: "2026-03-31" })).id;
+  await client.updatePayment({ paymentId, amount: "148", paidDate: "2026-02-28" });
+  await client.deletePayment({ paymentId });
+  await client.undeletePayment({ paymentId });
   await (await newPayer(stack, grace)).pay({ name: "Compiler", amount: "999999999999.99" });
 
   const [first, second] = [gameClient(stack.game, ada), gameClient(stack.game, grace)];

@@ -1,6 +1,7 @@
 import { globSync, readFileSync } from "node:fs";
 import path from "node:path";
 
+import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { expect, test } from "vitest";
 
 import { Match_Phase } from "../../../clients/web/src/gen/gridworks/game/v1/battleship_pb.js";
@@ -41,6 +42,16 @@ test.concurrent.for(names)("the database %s opens with today's programs", async 
   }
 
   const { client, pay } = await newPayer(stack, tokens[0]);
+  const hasDays = JSON.stringify(fixture).includes("paidDate");
+  for (const payment of await allPayments(client)) {
+    const { id: paymentId, createTime, changeCount } = payment;
+    const { revisions } = await client.listPaymentRevisions({ paymentId });
+    expect([revisions[0], revisions.length]).toEqual([payment, changeCount + 1]);
+    if (hasDays) continue;
+    const paidDate = timestampDate(createTime!).toISOString().slice(0, 10);
+    expect(payment).toMatchObject({ paidDate, changeCount: 0 });
+  }
+  expect(await allPayments(client, { query: "cafe" })).toMatchObject([{ name: "Café 😀" }]);
   const oldest = (await allPayments(client)).at(-1)!;
   expect(await pay({ requestId: "rent", grid: oldest.grid })).toEqual(oldest);
   expect((await pay({ grid: oldest.grid })).id).not.toBe(oldest.id);

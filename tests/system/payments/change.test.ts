@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 
+import { Code } from "@connectrpc/connect";
 import { afterAll, describe, expect, test } from "vitest";
 
+import { fieldOf, reasonOf } from "../../../clients/web/src/api/errors.ts";
 import { failure, paymentsClient } from "../../support/grpc.ts";
 import { allPayments, newPayer, watchPayments } from "../../support/payments.ts";
 import { Stack } from "../../support/stack.ts";
@@ -10,12 +12,18 @@ import { usage } from "../../support/usage.ts";
 const stack = await Stack.start({ programs: ["grid", "payments"], replicas: { payments: 2 } });
 afterAll(() => stack.close());
 
+const changed = (changeCount: number) => ({
+  changeCount,
+  updateTime: expect.anything(),
+  etag: expect.anything(),
+});
+
 describe("UpdatePayment", () => {
   test("changes what is given, and never the grid or the time of creation", async () => {
     const { client, pay } = await newPayer(stack);
     const original = await pay({ currencyCode: "EUR" });
     const { payment } = await client.updatePayment({ paymentId: original.id, name: " Lease " });
-    expect(payment).toEqual({ ...original, name: "Lease", updateTime: expect.anything() });
+    expect(payment).toEqual({ ...original, name: "Lease", ...changed(1) });
     expect(payment?.updateTime).not.toEqual(original.updateTime);
     expect(await allPayments(client, { query: "lease" })).toEqual([payment]);
     expect(await allPayments(client, { query: "rent" })).toEqual([]);
@@ -36,6 +44,8 @@ describe("UpdatePayment", () => {
     ["name", { name: "", amount: "1" }],
     ["amount", { name: "Other", amount: "0" }],
     ["amount", { amount: "1.234" }],
+    ["paid_date", { name: "Other", paidDate: "2026-02-30" }],
+    ["paid_date", { paidDate: "" }],
     ["currency_code", { name: "Other", currencyCode: "ABC" }],
   ] as const)("refuses a bad %s and changes nothing", async ([field, fields]) => {
     const { client, pay } = await newPayer(stack);
@@ -62,6 +72,102 @@ describe("UpdatePayment", () => {
   });
 });
 
+describe("an etag", () => {
+  test("lets one of several racing corrections in, and that one may be sent again", async () => {
+    const { client, pay } = await newPayer(stack);
+    const { id: paymentId, etag } = await pay();
+    const correct = (amount: string) => client.updatePayment({ paymentId, etag, amount });
+    const outcomes = await Promise.allSettled(["1", "2", "3", "4"].map(correct));
+    const refusals = outcomes.filter((outcome) => outcome.status === "rejected");
+    expect(refusals.map(({ reason }) => reason.code)).toEqual(Array(3).fill(Code.Aborted));
+
+    const { payment } = await client.getPayment({ paymentId });
+    expect(payment?.changeCount).toBe(1);
+    expect((await correct(payment!.amount)).payment).toEqual(payment);
+    const next = await client.updatePayment({ paymentId, etag: payment!.etag, amount: "12.50" });
+    expect(next.payment?.amount).toBe("12.50");
+    expect((await failure(correct("5"))).code).toBe("Aborted");
+  });
+});
+
+test("each refusal has its reason, and its field if one is at fault", async () => {
+  const { client, pay } = await newPayer(stack);
+  const paymentId = (await pay({ requestId: "r" })).id;
+  const deleted = (await client.deletePayment({ paymentId: (await pay()).id })).payment!.id;
+  const refusals = await Promise.all(
+    [
+      pay({ paidDate: "soon" }),
+      pay({ requestId: "r", name: "Other" }),
+      client.listPayments({ maxAmount: "lots" }),
+      client.getPayment({ paymentId: randomUUID() }),
+      client.updatePayment({ paymentId }),
+      client.updatePayment({ paymentId, name: "Lease", etag: "old" }),
+      client.updatePayment({ paymentId: deleted, name: "Lease" }),
+    ].map((call) =>
+      call.then(String, (error) => [reasonOf(error), fieldOf(error)].join(" ").trim()),
+    ),
+  );
+  expect(refusals).toEqual([
+    "BAD_FIELD paid_date",
+    "REQUEST_ID_REUSED",
+    "BAD_FIELD max_amount",
+    "PAYMENT_NOT_FOUND",
+    "NOTHING_TO_CHANGE",
+    "STALE_ETAG",
+    "PAYMENT_DELETED",
+  ]);
+});
+
+describe("ListPaymentRevisions", () => {
+  test("has the payment as each change left it, and nothing for a repeat or a refusal", async () => {
+    const { client, pay } = await newPayer(stack);
+    const stood = [await pay({ amount: "1480" })];
+    const paymentId = stood[0]!.id;
+    const revisions = async () => (await client.listPaymentRevisions({ paymentId })).revisions;
+    expect(await revisions()).toEqual(stood);
+    for (const change of [
+      () => client.updatePayment({ paymentId, amount: "148" }),
+      () => client.updatePayment({ paymentId, paidDate: "2020-02-29" }),
+      () => client.deletePayment({ paymentId }),
+      () => client.undeletePayment({ paymentId }),
+      () => client.updatePayment({ paymentId, name: "Lease", currencyCode: "JPY" }),
+    ]) {
+      stood.unshift((await change()).payment!);
+      await change();
+      await failure(client.updatePayment({ paymentId, amount: "0" }));
+    }
+    expect(await revisions()).toEqual(stood);
+    expect(stood.map(({ changeCount }) => changeCount)).toEqual([5, 4, 3, 2, 1, 0]);
+    expect(stood[0]).toMatchObject({ amount: "148", paidDate: "2020-02-29" });
+  });
+});
+
+test("what the previous release writes has a day, a history and its place in a list", async () => {
+  const { client, pay } = await newPayer(stack);
+  const { id } = await pay({ name: "Fig", requestId: "new" });
+  // Its statements name only the columns that it knows.
+  const copied = `owner, request_fingerprint, name, search_key, amount, currency_code,
+    grid_rows, grid_code, grid_time, grid_bias, grid_seal`;
+  const [old] = await stack.postgres.query<{ id: string }>(
+    `INSERT INTO payments.payments (${copied}, request_id, create_time)
+     SELECT ${copied}, 'old', '2026-03-31 23:30-08' FROM payments.payments WHERE id = $1 RETURNING id`,
+    [id],
+  );
+  await stack.postgres.query(
+    "UPDATE payments.payments SET name = 'Éclair', search_key = 'éclair' WHERE id = $1",
+    [old!.id],
+  );
+  const eclair = { name: "Éclair", paidDate: "2026-04-01", changeCount: 1 };
+  expect(await allPayments(client, { query: "eclair" })).toMatchObject([eclair]);
+  expect(await allPayments(client, { orderBy: "name" })).toMatchObject([eclair, { id }]);
+  const { revisions } = await client.listPaymentRevisions({ paymentId: old!.id });
+  expect(revisions).toMatchObject([eclair, { name: "Fig" }]);
+  // It ignored the request's day, and a retry that comes here is still a repeat.
+  expect(await pay({ name: "Fig", requestId: "old", paidDate: "2026-03-31" })).toMatchObject(
+    eclair,
+  );
+});
+
 describe("deleting", () => {
   test("hides a payment, can be undone, and is safe to repeat", async () => {
     const { client, pay } = await newPayer(stack);
@@ -77,7 +183,7 @@ describe("deleting", () => {
     expect((await failure(update)).code).toBe("FailedPrecondition");
 
     const restored = (await client.undeletePayment({ paymentId })).payment;
-    expect(restored).toEqual({ ...original, updateTime: expect.anything() });
+    expect(restored).toEqual({ ...original, ...changed(2) });
     expect((await client.undeletePayment({ paymentId })).payment).toEqual(restored);
     expect(await allPayments(client)).toEqual([restored]);
   });
@@ -92,12 +198,13 @@ describe("another user", () => {
     const attempts = (paymentId: string) =>
       Promise.all([
         failure(other.client.getPayment({ paymentId })),
+        failure(other.client.listPaymentRevisions({ paymentId })),
         failure(other.client.updatePayment({ paymentId, name: "Mine" })),
         failure(other.client.deletePayment({ paymentId })),
         failure(other.client.undeletePayment({ paymentId })),
       ]);
     const statuses = await attempts(payment.id);
-    expect(statuses.map(({ code }) => code)).toEqual(Array(4).fill("NotFound"));
+    expect(statuses.map(({ code }) => code)).toEqual(Array(5).fill("NotFound"));
     expect(statuses).toEqual(await attempts(randomUUID()));
     expect(await other.client.listPayments({})).toMatchObject({ payments: [], totals: [] });
     expect(await allPayments(owner.client)).toEqual([payment]);

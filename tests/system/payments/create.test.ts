@@ -1,4 +1,5 @@
 import { fromJsonString, toJsonString } from "@bufbuild/protobuf";
+import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { afterAll, describe, expect, test } from "vitest";
 
 import { GridSchema } from "../../../clients/web/src/gen/gridworks/grid/v1/grid_pb.js";
@@ -30,6 +31,7 @@ describe("CreatePayment", () => {
     const created = await pay({ grid });
     expect(created).toMatchObject({ name: "Rent", amount: "12.50", currencyCode: "USD", grid });
     expect(created.updateTime).toEqual(created.createTime);
+    expect(created.paidDate).toBe(timestampDate(created.createTime!).toISOString().slice(0, 10));
     expect(created.deleteTime).toBeUndefined();
 
     const { payment } = await client.getPayment({ paymentId: created.id });
@@ -59,6 +61,7 @@ describe("CreatePayment", () => {
       { amount: "1.234", currencyCode: " Kwd " },
       { amount: "1.234", currencyCode: "KWD" },
     ],
+    [{ paidDate: " 2024-02-29 " }, { paidDate: "2024-02-29" }],
     [{ name: "\u00a0 Rent\n" }, { name: "Rent" }],
     [{ name: "😀".repeat(200) }, { name: "😀".repeat(200) }],
   ])("stores %j", async ([typed, stored]) => {
@@ -81,6 +84,9 @@ describe("CreatePayment", () => {
     ["currency_code", { currencyCode: "ABC" }],
     ["currency_code", { currencyCode: "$" }],
     ["currency_code", { currencyCode: "USD\0" }],
+    ["paid_date", { paidDate: "2026-02-29" }],
+    ["paid_date", { paidDate: "0026-03-31" }],
+    ["paid_date", { paidDate: "yesterday" }],
     ["request_id", { requestId: "x".repeat(129) }],
     ["request_id", { requestId: "a\0b" }],
     ["grid", { grid: undefined }],
@@ -140,7 +146,13 @@ describe("a request_id", () => {
     const { client, pay } = await newPayer(stack);
     const payment = await pay({ requestId: "r" });
     const grid = await newGrid(stack.grid);
-    for (const change of [{ name: "Food" }, { amount: "1" }, { currencyCode: "EUR" }, { grid }]) {
+    for (const change of [
+      { name: "Food" },
+      { amount: "1" },
+      { currencyCode: "EUR" },
+      { paidDate: "2020-01-01" },
+      { grid },
+    ]) {
       expect(await failure(pay({ requestId: "r", ...change }))).toEqual({
         code: "AlreadyExists",
         message: expect.stringContaining("request_id"),

@@ -2,6 +2,7 @@ import { afterAll, describe, expect, test } from "vitest";
 
 import { failure, paymentsClient } from "../../support/grpc.ts";
 import { allPayments, newPayer } from "../../support/payments.ts";
+import { seededRandom } from "../../support/seeded-random.ts";
 import { Stack } from "../../support/stack.ts";
 
 const stack = await Stack.start({ programs: ["grid", "payments"], replicas: { payments: 2 } });
@@ -59,6 +60,10 @@ describe("paging", () => {
       () => client.listPayments({ pageToken: pageToken.slice(1) }),
       () => client.listPayments({ pageToken, query: "rent" }),
       () => client.listPayments({ pageToken, startTime: { seconds: 1n } }),
+      () => client.listPayments({ pageToken, orderBy: "amount" }),
+      () => client.listPayments({ pageToken, endDate: "2999-01-01" }),
+      () => client.listPayments({ pageToken, minAmount: "1" }),
+      () => client.listPayments({ pageToken, currencyCode: "USD" }),
       () => other.client.listPayments({ pageToken }),
     ]) {
       expect(await failure(attempt())).toEqual({
@@ -86,6 +91,7 @@ describe("searching", async () => {
     ["$1", ["$1"]],
     [" e\u0301cole ", ["ÉCOLE"]],
     ["STRASSE", ["Straße"]],
+    ["'", ["'; --"]],
     [".*", []],
   ])("for %j finds %j", async ([query, found]) => {
     const payments = await allPayments(client, { query, pageSize: 1 });
@@ -101,6 +107,12 @@ describe("searching", async () => {
   test.for([
     ["query", { query: "a\0b" }],
     ["query", { query: "x".repeat(5000) }],
+    ["order_by", { orderBy: "name; --" }],
+    ["start_date", { startDate: "1 March" }],
+    ["end_date", { startDate: "2026-03-02", endDate: "2026-03-01" }],
+    ["min_amount", { minAmount: "1,5" }],
+    ["max_amount", { minAmount: "10", maxAmount: "9.5" }],
+    ["currency_code", { currencyCode: "ABC" }],
     ["start_time", { startTime: { seconds: 2n ** 62n } }],
     ["end_time", { endTime: { seconds: 1n, nanos: -1 } }],
   ] as const)("refuses a bad %s", async ([field, request]) => {
@@ -111,11 +123,98 @@ describe("searching", async () => {
   });
 });
 
+describe("a year's payments", async () => {
+  const { client, pay, grid } = await newPayer(stack);
+  const [rent, jose, eclair, zoo, tea] = [
+    await pay({ name: "rent for March", amount: "1480", paidDate: "2026-03-01" }),
+    await pay({ name: "José’s café", amount: "9.5", currencyCode: "EUR", paidDate: "2026-03-31" }),
+    await pay({ name: "Éclair", amount: "148", paidDate: "2025-12-31" }),
+    await pay({ name: "Zoo", amount: "1.48", currencyCode: "KWD", paidDate: "2026-04-01" }),
+    await pay({ name: "Tea", amount: "148", paidDate: "2026-03-01" }),
+  ];
+
+  test.for([
+    [{ orderBy: "paid_date" }, [eclair, rent, tea, jose, zoo]],
+    [{ orderBy: "amount" }, [zoo, jose, eclair, tea, rent]],
+    [{ orderBy: "name" }, [eclair, jose, rent, tea, zoo]],
+    [{ orderBy: "create_time" }, [rent, jose, eclair, zoo, tea]],
+    [{ orderBy: "name", startDate: "2026-03-01", endDate: "2026-03-31" }, [jose, rent, tea]],
+    [{ orderBy: "name", minAmount: "9.50", maxAmount: "148" }, [eclair, jose, tea]],
+    [{ orderBy: "name", minAmount: "0", currencyCode: " kwd" }, [zoo]],
+    [{ orderBy: "name", query: "cafe\tJOSES" }, [jose]],
+    [{ orderBy: "name", query: "march zoo" }, []],
+    [{ orderBy: "name", query: "148" }, [eclair, tea]],
+    [{ orderBy: "name", query: "1,480" }, [rent, zoo]],
+    [{ orderBy: "name", query: "USD\u00a01,480.00" }, [rent]],
+    [{ orderBy: "name", query: `${grid.code} zoo` }, [zoo]],
+    [{ orderBy: "name", query: grid.code === "11" ? "22" : "11" }, []],
+  ] as const)("case %# lists them, forwards and backwards", async ([request, expected]) => {
+    expect(await allPayments(client, { ...request, pageSize: 1 })).toEqual(expected);
+    const backwards = { ...request, orderBy: `${request.orderBy} desc`, pageSize: 2 };
+    expect(await allPayments(client, backwards)).toEqual(expected.toReversed());
+  });
+
+  test("are counted and summed by month, over every match", async () => {
+    const total = (amount: string, currencyCode: string) => ({ amount, currencyCode });
+    expect(await client.listPayments({ pageSize: 1, minAmount: "2" })).toMatchObject({
+      totalSize: 4,
+      totals: [total("9.50", "EUR"), total("1776.00", "USD")],
+      months: [
+        { month: "2025-12", totals: [total("148.00", "USD")] },
+        { month: "2026-03", totals: [total("9.50", "EUR"), total("1628.00", "USD")] },
+      ],
+    });
+  });
+});
+
+test.for(["paid_date", "amount desc", "name"])(
+  "by %s, a payment keeps its place however it is corrected between pages",
+  async (orderBy) => {
+    const { client, pay } = await newPayer(stack);
+    const random = seededRandom(17);
+    const below = (limit: number) => Math.floor(random() * limit);
+    const details = () => ({
+      name: `Name ${below(10)}`,
+      amount: `${below(10) + 1}`,
+      paidDate: `2026-03-1${below(10)}`,
+    });
+    const ids = (await times(30, () => pay(details()))).map(({ id }) => id);
+    const shuffle = () =>
+      times(10, () => client.updatePayment({ paymentId: ids[below(ids.length)], ...details() }));
+    await shuffle();
+    const before = await allPayments(client, { orderBy });
+
+    const seen = [];
+    for (let pageToken = "", turn = 0; turn === 0 || pageToken; turn++) {
+      const page = await client.listPayments({ orderBy, pageSize: 4, pageToken });
+      seen.push(...page.payments);
+      pageToken = page.nextPageToken;
+      await shuffle();
+      await client.updatePayment({ paymentId: page.payments.at(-1)!.id, ...details() });
+    }
+    expect(seen.map(({ id }) => id)).toEqual(before.map(({ id }) => id));
+  },
+);
+
+test("names that fold to thousands of bytes are saved, sorted and paged", async () => {
+  const { client, pay } = await newPayer(stack);
+  const ligature = (index: number) => String.fromCodePoint(0x3300 + ((index * index) % 87));
+  const long = Array.from({ length: 199 }, (_, index) => ligature(index)).join("");
+  const payments = [await pay({ name: `a${long}` }), await pay({ name: "\ufdfa".repeat(200) })];
+  expect(await allPayments(client, { orderBy: "name", pageSize: 1 })).toEqual(payments);
+  expect(await allPayments(client, { query: payments[1]!.name })).toEqual([payments[1]]);
+});
+
 describe("totals", () => {
   test("can be left out", async () => {
     const { client, pay } = await newPayer(stack);
     const payments = [await pay()];
-    expect(await client.listPayments({ skipTotals: true })).toMatchObject({ payments, totals: [] });
+    expect(await client.listPayments({ skipTotals: true })).toMatchObject({
+      payments,
+      totals: [],
+      totalSize: 0,
+      months: [],
+    });
   });
 
   test("are exact, by currency, over every match and no deleted payment", async () => {

@@ -1,5 +1,6 @@
 #include "services/payments/adapter/payment_service.h"
 
+#include "services/payments/adapter/list_request.h"
 #include "services/payments/store/payment_store.h"
 #include "services/platform/base/cause.h"
 #include "tests/services/platform/matchers.h"
@@ -91,6 +92,21 @@ TEST_F(PaymentServiceTest, TellsOnlyTheOwnersWatchers) {
   const std::string id = Create(true).value().payment().id();
   RunUntil(loop, [&] { return own.sent.back().payment().id() == id; });
   for (const auto& response : other.sent) EXPECT_FALSE(response.has_payment());
+}
+
+TEST(PageTokens, AreThoseOfTheReleaseThatHadNoOrders) {
+  const KeyRing keys({KeyRing::NewKey()});
+  const auth::Owner owner = auth::Owner::User("github.com", 1);
+  const rpc::PageKey last{absl::FromUnixMicros(7), "id"};
+  const std::string old =
+      rpc::MakePageToken(keys, "deleted payments " + owner.id() + " 1000000 - josé  b", last);
+  v1::ListPaymentsRequest request;
+  request.set_deleted_only(true);
+  request.set_query(" JOSÉ \u00A0b");
+  request.mutable_start_time()->set_seconds(1);
+  const PageTokens tokens(keys, owner, ParseListing(request).value());
+  EXPECT_EQ(tokens.Parse(old).value()->last, last);
+  EXPECT_EQ(tokens.Make({.last = last}), old);
 }
 
 }  // namespace

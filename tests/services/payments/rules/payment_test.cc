@@ -44,9 +44,14 @@ TEST(Name, MustBeOneVisibleLine) {
   EXPECT_THAT(Name::Parse("a\xFF").status(), IsInvalid("name: must be valid UTF-8"));
 }
 
-TEST(Name, IsFoundWhateverTheCaseOrComposition) {
-  const std::string key = Name::Parse("Café STRASSE")->SearchKey();
-  EXPECT_THAT(key, testing::HasSubstr(*ParseQuery(" CAFE\u0301 straße")));
+TEST(Day, IsOneOfTheCalendar) {
+  EXPECT_EQ(Day::Parse(" 2024-02-29\n", "day")->ToString(), "2024-02-29");
+  for (const char* text : {"2026-02-29", "2026-13-01", "2026-04-00", "0000-01-01"}) {
+    EXPECT_THAT(Day::Parse(text, "day").status(), IsInvalid("day: is not a day of the calendar"));
+  }
+  for (const char* text : {"", "today", "31/03/2026", "2026-3-1", "2026-03-31T00:00:00Z"}) {
+    EXPECT_THAT(Day::Parse(text, "day").status(), IsInvalid("day: must be a day written as"));
+  }
 }
 
 TEST(NewPayment, NeedsAGrid) {
@@ -76,13 +81,35 @@ TEST(Correct, ChangesOnlyWhatIsGiven) {
   payment.set_currency_code("EUR");
   v1::UpdatePaymentRequest change;
   change.set_currency_code("jpy");
-  const Details details = Correct(payment, change).value();
+  const Details details = Correct(payment, change).value().value();
   EXPECT_EQ(details.name.text(), "Tea");
   EXPECT_EQ(details.amount.ToString(), "12");
   EXPECT_EQ(details.amount.currency().code(), "JPY");
 
   payment.mutable_delete_time();
   EXPECT_TRUE(absl::IsFailedPrecondition(Correct(payment, change).status()));
+}
+
+TEST(Correct, RefusesAStaleEtagOrAFullHistoryUnlessNothingWouldChange) {
+  v1::Payment payment;
+  payment.set_name("Tea");
+  payment.set_amount("12.00");
+  payment.set_currency_code("EUR");
+  payment.set_paid_date("2026-03-31");
+  payment.set_etag("new");
+  v1::UpdatePaymentRequest change;
+  change.set_paid_date("2026-03-30");
+  change.set_etag("old");
+  EXPECT_TRUE(absl::IsAborted(Correct(payment, change).status()));
+  change.set_etag("new");
+  EXPECT_TRUE(Correct(payment, change).value().has_value());
+  payment.set_change_count(kMaxChanges);
+  EXPECT_TRUE(absl::IsResourceExhausted(Correct(payment, change).status()));
+
+  change.set_etag("old");
+  change.set_paid_date("2026-03-31");
+  change.set_amount("12");
+  EXPECT_FALSE(Correct(payment, change).value().has_value());
 }
 
 }  // namespace
