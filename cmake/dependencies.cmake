@@ -18,6 +18,7 @@ find_package(spdlog CONFIG REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 pkg_check_modules(regex REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq)
+pkg_check_modules(libsystemd REQUIRED IMPORTED_TARGET libsystemd)
 
 if(BUILD_TESTING)
   find_package(GTest CONFIG REQUIRED)

@@ -1,4 +1,6 @@
 gridworks_program(gridworks
-  SOURCES child.cc data_directory.cc database.cc keys.cc main.cc ports.cc supervisor.cc token.cc
-          up.cc
-  LINK platform_auth Boost::url CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog)
+  SOURCES backup.cc child.cc data_directory.cc database.cc database_access.cc directory_owner.cc
+          installation.cc keys.cc main.cc ports.cc postgres_versions.cc report.cc
+          status_database.cc status_site.cc supervisor.cc token.cc up.cc workspace.cc
+  LINK game_store gateway_auth health_proto payments_store platform_auth platform_grpc Boost::url
+       CLI11::CLI11 PkgConfig::libsystemd nlohmann_json::nlohmann_json spdlog::spdlog)

@@ -17,6 +17,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 
 namespace gridworks::cli {
 namespace {
@@ -42,9 +43,9 @@ void OrExit(bool succeeded, const char* step) {
 
 // Runs in the forked process. The launcher has one thread, so it is safe to allocate here.
 [[noreturn]] void Become(Command& command, int output, pid_t launcher) {
-  dup2(output, STDOUT_FILENO);
+  dup2(command.output >= 0 ? command.output : output, STDOUT_FILENO);
   dup2(output, STDERR_FILENO);
-  dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+  dup2(command.input >= 0 ? command.input : open("/dev/null", O_RDONLY), STDIN_FILENO);
   int first_unused = Command::kSharedDescriptor;
   if (command.shared_descriptor >= 0) {
     dup2(command.shared_descriptor, Command::kSharedDescriptor);
@@ -76,6 +77,16 @@ void OrExit(bool succeeded, const char* step) {
 }
 
 }  // namespace
+
+Variables OwnEnvironment() {
+  Variables variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::pair<std::string, std::string> pair =
+        absl::StrSplit(*entry, absl::MaxSplits('=', 1));
+    variables.insert(pair);
+  }
+  return variables;
+}
 
 Child::Child(Command command, const std::filesystem::path& log_directory, bool show_log)
     : command_(std::move(command)),

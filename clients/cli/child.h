@@ -30,10 +30,15 @@ struct Command {
   Variables environment;
   std::filesystem::path directory = ".";
   std::optional<Account> account;
+  int input = -1;   // In place of /dev/null.
+  int output = -1;  // In place of the log, which then gets only standard error.
   int shared_descriptor = -1;
   int stop_signal = SIGTERM;
   int orphan_signal = SIGKILL;  // What the kernel sends it if the launcher is killed.
 };
+
+// The environment of this process.
+Variables OwnEnvironment();
 
 // A command that can be run again and again, with its output in a log file of bounded size. Where a
 // program logs why it is not ready, that is shown too.

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "clients/cli/retry.h"
@@ -53,14 +54,22 @@ absl::StatusOr<Descriptor> DataDirectory::Lock() const {
   if (!RetryFor(kLockPatience,
                 [&] { return flock(directory->number(), LOCK_EX | LOCK_NB) == 0; })) {
     if (errno != EWOULDBLOCK) return absl::ErrnoToStatus(errno, "cannot lock " + root.string());
+    const absl::StatusOr<std::string> launcher = ReadFile(run() / "launcher.pid");
+    if (!launcher.ok()) {
+      return absl::UnavailableError("another gridworks command is at work on " + root.string());
+    }
     return absl::AlreadyExistsError(
-        absl::StrCat("already running on ", root.string(), ", as process ",
-                     Trim(ReadFile(run() / "launcher.pid").value_or("?")),
+        absl::StrCat("already running on ", root.string(), ", as process ", Trim(*launcher),
                      ". A second copy needs its own GRIDWORKS_DATA_DIR and GRIDWORKS_PORT."));
   }
   RETURN_IF_ERROR(OpenDirectory(run()).status());
   RETURN_IF_ERROR(OpenDirectory(logs()).status());
   return directory;
+}
+
+bool DataDirectory::IsLocked() const {
+  const Descriptor directory(open(root.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  return directory.is_open() && flock(directory.number(), LOCK_SH | LOCK_NB) != 0;
 }
 
 absl::StatusOr<Descriptor> OpenDirectory(const fs::path& path) {
@@ -78,17 +87,33 @@ absl::Status RenameDurably(const fs::path& from, const fs::path& to) {
   return absl::ErrnoToStatus(errno, "cannot write " + to.string());
 }
 
-absl::Status ReplaceFile(const fs::path& path, absl::string_view content, mode_t mode) {
+absl::Status ReplaceFile(const fs::path& path, absl::FunctionRef<absl::Status(int)> fill,
+                         mode_t mode) {
+  const auto failure = [&] { return absl::ErrnoToStatus(errno, "cannot write " + path.string()); };
   std::string draft = path.string() + ".XXXXXX";
   const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
-  if (file.is_open() && fchmod(file.number(), mode) == 0 &&
-      write(file.number(), content.data(), content.size()) == std::ssize(content) &&
-      fsync(file.number()) == 0) {
-    return RenameDurably(draft, path);
-  }
-  const int cause = errno;
-  unlink(draft.c_str());
-  return absl::ErrnoToStatus(cause, "cannot write " + path.string());
+  if (!file.is_open()) return failure();
+  const absl::Cleanup remove_draft = [&] { unlink(draft.c_str()); };
+  RETURN_IF_ERROR(fill(file.number()));
+  if (fchmod(file.number(), mode) != 0 || fsync(file.number()) != 0) return failure();
+  return RenameDurably(draft, path);
+}
+
+absl::Status ReplaceFile(const fs::path& path, absl::string_view content, mode_t mode) {
+  const auto fill = [&](int file) {
+    errno = ENOSPC;  // What a short write means.
+    if (write(file, content.data(), content.size()) == std::ssize(content)) return absl::OkStatus();
+    return absl::ErrnoToStatus(errno, "cannot write " + path.string());
+  };
+  return ReplaceFile(path, fill, mode);
+}
+
+absl::StatusOr<Variables> ReadEnvFile(const fs::path& path) {
+  ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
+  absl::StatusOr<Variables> variables = ParseEnvFile(text);
+  if (variables.ok()) return variables;
+  return absl::InvalidArgumentError(
+      absl::StrCat("in ", path.string(), ": ", variables.status().message()));
 }
 
 }  // namespace gridworks::cli

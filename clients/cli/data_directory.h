@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "clients/cli/descriptor.h"
@@ -19,12 +20,16 @@ struct DataDirectory {
   // Creates the directory if need be, and keeps other launchers out while the result is open.
   absl::StatusOr<Descriptor> Lock() const;
 
+  // Whether a launcher, or another command, holds that lock.
+  bool IsLocked() const;
+
   std::filesystem::path keys() const { return root / "keys.env"; }
   std::filesystem::path logs() const { return root / "logs"; }
   std::filesystem::path postgres() const { return root / "postgres"; }
 
   // Pid files and the like, which are true only while a launcher runs.
   std::filesystem::path run() const { return root / "run"; }
+  std::filesystem::path database_url() const { return run() / "database-url"; }
 
   std::filesystem::path root;
 };
@@ -35,8 +40,14 @@ absl::StatusOr<Descriptor> OpenDirectory(const std::filesystem::path& path);
 // Renames within a directory, so that a power cut cannot undo it.
 absl::Status RenameDurably(const std::filesystem::path& from, const std::filesystem::path& to);
 
-// Replaces a file in one step, so that neither a reader nor a crash finds half of it.
+// Replaces a file in one step, so that neither a reader nor a crash finds half of it. `fill` gets
+// the new file's descriptor.
+absl::Status ReplaceFile(const std::filesystem::path& path,
+                         absl::FunctionRef<absl::Status(int)> fill, mode_t mode = 0600);
 absl::Status ReplaceFile(const std::filesystem::path& path, absl::string_view content,
                          mode_t mode = 0600);
+
+// The variables of a file in the format of .env. An error names the path.
+absl::StatusOr<Variables> ReadEnvFile(const std::filesystem::path& path);
 
 }  // namespace gridworks::cli

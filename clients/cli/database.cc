@@ -1,5 +1,6 @@
 #include "clients/cli/database.h"
 
+#include <fcntl.h>
 #include <pwd.h>
 #include <sys/file.h>
 #include <sys/un.h>
@@ -7,6 +8,7 @@
 #include <boost/url/encode.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <iostream>
 #include <utility>
@@ -34,24 +36,16 @@ std::string Inside(absl::string_view name) {
   return absl::StrCat("/proc/self/fd/", Command::kSharedDescriptor, name);
 }
 
-// Debian keeps each major version off PATH, and a cluster runs only on the one that made it.
-absl::StatusOr<fs::path> FindTools(const fs::path& cluster) {
-  int wanted = 0;
-  const bool exists = absl::SimpleAtoi(ReadFile(cluster / "PG_VERSION").value_or(""), &wanted);
-  fs::path tools;
-  int newest = 0;
-  std::error_code none_installed;
-  for (const fs::path& home : fs::directory_iterator("/usr/lib/postgresql", none_installed)) {
-    int version = 0;
-    if (!absl::SimpleAtoi(home.filename().string(), &version)) continue;
-    if (!fs::exists(home / "bin/initdb")) continue;
-    if (version == wanted) return home / "bin";
-    if (version > newest) std::tie(newest, tools) = std::pair(version, home / "bin");
-  }
-  if (!exists || tools.empty()) return tools;
-  return absl::FailedPreconditionError(absl::StrCat("the database in ", cluster.string(),
-                                                    " needs PostgreSQL ", wanted,
-                                                    ": install the package postgresql-", wanted));
+// A cluster runs only on the major version that made it. 0 if there is no cluster.
+int VersionOf(const fs::path& cluster) {
+  int version = 0;
+  return absl::SimpleAtoi(ReadFile(cluster / "PG_VERSION").value_or(""), &version) ? version : 0;
+}
+
+std::string HowToMove(const Installation& installation) {
+  return absl::StrCat("stop Gridworks, and run `", installation.Command(),
+                      " backup FILE` and then `", installation.Command(),
+                      " restore --replace FILE`");
 }
 
 absl::StatusOr<Account> UnprivilegedAccount() {
@@ -72,10 +66,14 @@ absl::Status AdmitOnlyThisUser(const fs::path& directory) {
 
 }  // namespace
 
-absl::StatusOr<PrivateDatabase> PrivateDatabase::Open(const fs::path& directory) {
-  PrivateDatabase database;
-  database.path_ = directory;
-  ASSIGN_OR_RETURN(database.tools_, FindTools(directory / "data"));
+PrivateDatabase::PrivateDatabase(const Installation& installation)
+    : installation_(installation),
+      path_(installation.data.postgres()),
+      versions_(FindPostgres(installation.settings, "initdb")) {}
+
+absl::StatusOr<PrivateDatabase> PrivateDatabase::Open(const Installation& installation) {
+  PrivateDatabase database(installation);
+  const fs::path directory = database.path_;
   ASSIGN_OR_RETURN(database.directory_, OpenDirectory(directory));
   const int number = database.directory_.number();
 
@@ -99,16 +97,54 @@ absl::StatusOr<PrivateDatabase> PrivateDatabase::Open(const fs::path& directory)
   return database;
 }
 
+bool PrivateDatabase::Exists(const DataDirectory& data) {
+  return fs::exists(data.postgres() / "data");
+}
+
+absl::Status PrivateDatabase::CheckVersion(const Installation& installation) {
+  const PrivateDatabase database(installation);
+  const int version = VersionOf(database.path_ / "data");
+  if (version == 0 || database.versions_.empty() || database.versions_.contains(version)) {
+    return absl::OkStatus();
+  }
+  const int newest = database.versions_.rbegin()->first;
+  return absl::FailedPreconditionError(absl::StrCat(
+      "the database in ", database.path_.string(), " needs PostgreSQL ", version,
+      ", which is not installed. Its data is untouched. Install the package postgresql-", version,
+      ", from apt.postgresql.org if your distribution lacks it. To move to ", newest,
+      " after that, ", HowToMove(installation),
+      ". A backup that you already have restores without ", version, "."));
+}
+
+std::optional<std::string> PrivateDatabase::UpgradeAdvice(const Installation& installation) {
+  const PrivateDatabase database(installation);
+  const int version = VersionOf(database.path_ / "data");
+  if (!database.versions_.contains(version)) return std::nullopt;
+  const int newest = database.versions_.rbegin()->first;
+  if (newest == version) return std::nullopt;
+  return absl::StrCat("The database is on PostgreSQL ", version, ", and ", newest,
+                      " is installed. Before you remove ", version, ", ", HowToMove(installation),
+                      ".");
+}
+
 absl::Status PrivateDatabase::Start(Supervisor& supervisor) const {
-  const Command server =
-      Tool("postgres",
-           {"-D", Inside("/data"), "--listen_addresses=", "--port=5432",
-            "--unix_socket_directories=" + Inside(""), "--unix_socket_permissions=0700",
-            "--hba_file=" + Inside("/pg_hba.conf"), "--ident_file=" + Inside("/pg_ident.conf")});
-  absl::Status status = fs::exists(path_ / "data") ? absl::OkStatus() : Create(supervisor);
-  if (status.ok()) status = supervisor.Start(server, [this](pid_t pid) { return IsReady(pid); });
-  // PostgreSQL's messages name its files by a path that only it can follow.
-  return {status.code(), absl::StrReplaceAll(status.message(), {{Inside(""), path_.string()}})};
+  RETURN_IF_ERROR(CheckVersion(installation_));
+  if (!Exists(installation_.data)) {
+    RETURN_IF_ERROR(CreateNew(supervisor));
+    RETURN_IF_ERROR(AdoptNew());
+  }
+  return Serve(supervisor, "data");
+}
+
+absl::Status PrivateDatabase::Replace(Supervisor& supervisor,
+                                      absl::FunctionRef<absl::Status()> fill) const {
+  absl::Status status = CreateNew(supervisor);
+  if (status.ok()) status = Serve(supervisor, "new");
+  if (status.ok()) status = fill();
+  supervisor.StopAll();
+  if (status.ok()) return AdoptNew();
+  fs::remove_all(path_ / "new");
+  return status;
 }
 
 std::string PrivateDatabase::url() const {
@@ -121,10 +157,10 @@ std::string PrivateDatabase::url() const {
                              : absl::StrCat("/proc/", getpid(), "/fd/", directory_.number()));
 }
 
-Command PrivateDatabase::Tool(const std::string& name, std::vector<std::string> arguments) const {
-  arguments.insert(arguments.begin(), tools_ / name);
+Command PrivateDatabase::Tool(const fs::path& program, std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), program);
   const char* search_path = std::getenv("PATH");
-  return {.name = name,
+  return {.name = program.filename(),
           .arguments = std::move(arguments),
           // The user's PG* variables are meant for other databases.
           .environment = {{"PATH", search_path != nullptr ? search_path : "/usr/bin:/bin"}},
@@ -136,20 +172,45 @@ Command PrivateDatabase::Tool(const std::string& name, std::vector<std::string> 
           .orphan_signal = SIGINT};
 }
 
-// The cluster gets its name only once it is whole, so an interrupted first start does no harm.
-absl::Status PrivateDatabase::Create(Supervisor& supervisor) const {
+absl::Status PrivateDatabase::CreateNew(Supervisor& supervisor) const {
   std::cerr << "Creating the database...\n";
   fs::remove_all(path_ / "new");
-  RETURN_IF_ERROR(
-      supervisor.Run(Tool("initdb", {"-D", Inside("/new"), "--username=gridworks", "--auth=reject",
+  return WithRealPaths(supervisor.Run(Tool(
+      Newest(versions_) / "initdb", {"-D", Inside("/new"), "--username=gridworks", "--auth=reject",
                                      "--encoding=UTF8", "--locale=C.UTF-8", "--data-checksums"})));
-  return RenameDurably(path_ / "new", path_ / "data");
 }
 
-// As pg_ctl tells: the server's pid file starts with its id, and ends with its state.
-bool PrivateDatabase::IsReady(pid_t server) const {
-  const std::string state = ReadFile(path_ / "data/postmaster.pid").value_or("");
-  return absl::StartsWith(state, absl::StrCat(server, "\n")) && absl::StrContains(state, "\nready");
+absl::Status PrivateDatabase::Serve(Supervisor& supervisor, const std::string& cluster) const {
+  const auto own = versions_.find(VersionOf(path_ / cluster));
+  const Command server =
+      Tool((own != versions_.end() ? own->second : Newest(versions_)) / "postgres",
+           {"-D", Inside("/" + cluster), "--listen_addresses=", "--port=5432",
+            "--unix_socket_directories=" + Inside(""), "--unix_socket_permissions=0700",
+            "--hba_file=" + Inside("/pg_hba.conf"), "--ident_file=" + Inside("/pg_ident.conf"),
+            // The service's unit forbids it to make memory executable.
+            "--jit=off"});
+  // As pg_ctl tells: the server's pid file starts with its id, and ends with its state.
+  return WithRealPaths(supervisor.Start(server, [&](pid_t pid) {
+    const std::string state = ReadFile(path_ / cluster / "postmaster.pid").value_or("");
+    return absl::StartsWith(state, absl::StrCat(pid, "\n")) && absl::StrContains(state, "\nready");
+  }));
+}
+
+// A cluster is called "data" only once it is whole, and that name is never free in between, or the
+// next start would make an empty one. So an interruption does no harm.
+absl::Status PrivateDatabase::AdoptNew() const {
+  if (!Exists(installation_.data)) return RenameDurably(path_ / "new", path_ / "data");
+  fs::remove_all(replaced());
+  const int folder = directory_.number();
+  if (renameat2(folder, "new", folder, "data", RENAME_EXCHANGE) != 0) {
+    return absl::ErrnoToStatus(errno, "cannot replace the database in " + path_.string());
+  }
+  return RenameDurably(path_ / "new", replaced());
+}
+
+// PostgreSQL's messages name its files by a path that only it can follow.
+absl::Status PrivateDatabase::WithRealPaths(const absl::Status& status) const {
+  return {status.code(), absl::StrReplaceAll(status.message(), {{Inside(""), path_.string()}})};
 }
 
 }  // namespace gridworks::cli

@@ -1,7 +1,6 @@
 #include "clients/cli/keys.h"
 
 #include "absl/strings/str_cat.h"
-#include "services/platform/base/file.h"
 #include "services/platform/base/key_ring.h"
 #include "services/platform/base/status_macros.h"
 
@@ -13,14 +12,10 @@ std::string NewKeyLines() {
 }
 
 absl::StatusOr<Settings> WithStoredKeys(const Settings& settings, const DataDirectory& data) {
-  ASSIGN_OR_RETURN(const std::string text, ReadFile(data.keys()));
-  const absl::StatusOr<Variables> stored = ParseEnvFile(text);
-  if (!stored.ok()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("in ", data.keys().string(), ": ", stored.status().message()));
-  }
+  if (!std::filesystem::exists(data.keys())) return settings;
+  ASSIGN_OR_RETURN(const Variables stored, ReadEnvFile(data.keys()));
   Variables variables = settings.variables();
-  for (const auto& [name, value] : *stored) {
+  for (const auto& [name, value] : stored) {
     if (variables[name].empty()) variables[name] = value;
   }
   return Settings(std::move(variables));

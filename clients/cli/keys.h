@@ -11,7 +11,7 @@ namespace gridworks::cli {
 // A fresh key of each kind, as .env lines.
 std::string NewKeyLines();
 
-// `settings`, with the keys that it lacks taken from those kept in the data directory.
+// `settings`, with the keys that it lacks taken from those kept in the data directory, if any.
 absl::StatusOr<Settings> WithStoredKeys(const Settings& settings, const DataDirectory& data);
 
 }  // namespace gridworks::cli

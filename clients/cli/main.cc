@@ -1,8 +1,13 @@
+#include <sys/stat.h>
+
 #include <CLI/CLI.hpp>
 #include <iostream>
 
 #include "absl/strings/str_cat.h"
+#include "clients/cli/backup.h"
+#include "clients/cli/directory_owner.h"
 #include "clients/cli/keys.h"
+#include "clients/cli/status.h"
 #include "clients/cli/token.h"
 #include "clients/cli/up.h"
 #include "services/platform/base/program.h"
@@ -18,47 +23,119 @@ constexpr const char* kSettings = R"(Settings come from the environment, then fr
 
 docs/configuration.md describes every setting.)";
 
-absl::Status Run(int argc, char** argv) {
-  CLI::App app("Runs Gridworks on one machine, and makes its keys and tokens.", "gridworks");
+constexpr int kExitSomethingWrong = 1;
+
+struct Arguments {
+  std::string command;
+  bool is_service = false;
+  UpOptions up;
+  TokenRequest token;
+  BackupRequest backup;
+};
+
+// Nothing if the command line only asks for help or the version, which is then printed.
+absl::StatusOr<std::optional<Arguments>> Parse(int argc, char** argv) {
+  Arguments arguments;
+  CLI::App app("Runs Gridworks on one machine, and looks after it.", "gridworks");
   app.footer(kSettings)->require_subcommand(0, 1)->option_defaults()->take_last();
   app.set_version_flag("--version", absl::StrCat("gridworks ", Version()));
+  const auto with_service_flag = [&](CLI::App* command) {
+    command->add_flag("--service", arguments.is_service,
+                      "For the package's service, with /etc/gridworks/gridworks.env");
+    return command;
+  };
+  const auto add = [&](const char* name, const char* summary) {
+    return with_service_flag(app.add_subcommand(name, summary));
+  };
+  with_service_flag(&app);
 
-  UpOptions options;
-  CLI::App* up = app.add_subcommand("up", "Run the programs, and what they need, until Ctrl-C");
-  up->add_flag("--development", options.development, "Make that the default of GRIDWORKS_ENV");
-  up->add_flag("--logs", options.show_logs, "Print the logs, besides keeping them");
+  CLI::App* up = add("up", "Run the programs, and what they need, until Ctrl-C");
+  up->add_flag("--development", arguments.up.development, "Make that the default of GRIDWORKS_ENV");
+  up->add_flag("--logs", arguments.up.show_logs, "Print the logs, besides keeping them");
 
-  TokenRequest request;
-  CLI::App* token = app.add_subcommand("token", "Print a bearer token")->allow_extras();
-  token->add_option("NAME", request.name, "For this user of the stand-in for GitHub");
-  token->add_option("--github-id", request.github_id, "For the GitHub user with this number");
-  token->add_option("--ttl", request.ttl, "How long it lasts, such as 15m or 24h (1h)");
+  add("status", "Say what is well and what is not; exit with 1 if anything is not");
 
-  const CLI::App* keys = app.add_subcommand("keys", "Print fresh keys as .env lines")->footer("");
+  std::string file;
+  CLI::App* backup = add("backup", "Save the data and the keys in one file, running or not");
+  backup->add_option("FILE", file, "Where to write a .tar.gz")->required();
+  backup->add_flag("--replace", arguments.backup.replace, "Overwrite the file");
+
+  CLI::App* restore = add("restore", "Bring back a backup, while Gridworks is stopped");
+  restore->add_option("FILE", file, "What `gridworks backup` wrote")->required();
+  restore->add_flag("--replace", arguments.backup.replace, "Give up the present data and keys");
+
+  CLI::App* token = add("token", "Print a bearer token")->allow_extras();
+  token->add_option("NAME", arguments.token.name, "For this user of the stand-in for GitHub");
+  token->add_option("--github-id", arguments.token.github_id,
+                    "For the GitHub user with this number");
+  token->add_option("--ttl", arguments.token.ttl, "How long it lasts, such as 15m or 24h (1h)");
+
+  app.add_subcommand("keys", "Print fresh keys as .env lines")->footer("");
 
   try {
     app.parse(argc, argv);
+    if (app.get_subcommands().empty()) throw CLI::CallForHelp();
   } catch (const CLI::Success& help_or_version) {
     app.exit(help_or_version);
+    return std::nullopt;
+  }
+  if (token->remaining_size() > 0) {
+    return absl::InvalidArgumentError(
+        "\"" + token->remaining().back() +
+        "\" is not understood: token takes one NAME, and the options of --help");
+  }
+  arguments.command = app.get_subcommands().front()->get_name();
+  if (*backup || *restore) {
+    if (file.empty()) return absl::InvalidArgumentError("FILE is empty");
+    arguments.backup.file = std::filesystem::absolute(file);
+  }
+  return arguments;
+}
+
+// Someone who has the package, and no site of their own, has most likely forgotten the flag.
+void PointToService(const Installation& installation) {
+  std::error_code absent;
+  if (installation.is_service || std::filesystem::exists(installation.data.keys(), absent) ||
+      !std::filesystem::exists(ServiceSettingsFile().parent_path(), absent)) {
+    return;
+  }
+  std::cerr << "This is about " << installation.data.root.string()
+            << ". For the package's service, run: sudo gridworks --service ...\n";
+}
+
+absl::Status Execute(const Arguments& arguments, Report& report) {
+  const std::string& command = arguments.command;
+  if (command == "keys") {
+    std::cout << NewKeyLines();
     return absl::OkStatus();
   }
-  if (*keys) {
-    std::cout << NewKeyLines();
-  } else if (*up) {
-    ASSIGN_OR_RETURN(const Settings settings, Settings::Load());
-    return Up(settings, options);
-  } else if (*token) {
-    if (token->remaining_size() > 0) {
-      return absl::InvalidArgumentError(
-          "\"" + token->remaining().back() +
-          "\" is not understood: token takes one NAME, and the options of --help");
-    }
-    ASSIGN_OR_RETURN(const Settings settings, Settings::Load());
-    ASSIGN_OR_RETURN(const std::string text, MakeToken(request, settings));
+  ASSIGN_OR_RETURN(const Settings settings,
+                   arguments.is_service ? LoadServiceSettings() : Settings::Load());
+  if (command == "token") {
+    ASSIGN_OR_RETURN(const std::string text, MakeToken(arguments.token, settings));
     std::cout << text << "\n";
-  } else {
-    std::cout << app.help();
+    return absl::OkStatus();
   }
+
+  ASSIGN_OR_RETURN(const auto installation, Installation::Of(settings, arguments.is_service));
+  if (command == "up") {
+    const auto up = [&] { return Up(installation, arguments.up); };
+    return installation.is_service ? AsOwnerOf(installation.data.root, up) : up();
+  }
+  PointToService(installation);
+  if (command == "backup") return Backup(installation, arguments.backup);
+  if (command == "restore") return Restore(installation, arguments.backup);
+  return AsOwnerOf(installation.data.root, [&] {
+    CheckDatabase(installation, report);
+    CheckSite(installation, report);
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Run(int argc, char** argv, Report& report) {
+  umask(077);
+  ASSIGN_OR_RETURN(const std::optional<Arguments> arguments, Parse(argc, argv));
+  if (arguments) RETURN_IF_ERROR(Execute(*arguments, report));
   return std::cout.flush() ? absl::OkStatus() : absl::DataLossError("cannot write the output");
 }
 
@@ -66,14 +143,15 @@ absl::Status Run(int argc, char** argv) {
 }  // namespace gridworks::cli
 
 int main(int argc, char** argv) {
+  gridworks::cli::Report report;
   absl::Status status;
   try {
-    status = gridworks::cli::Run(argc, argv);
+    status = gridworks::cli::Run(argc, argv, report);
   } catch (const std::exception& error) {
     // From the command line, the file system or a log file. It names the argument or the path.
     status = absl::UnknownError(error.what());
   }
-  if (status.ok()) return 0;
+  if (status.ok()) return report.all_well() ? 0 : gridworks::cli::kExitSomethingWrong;
   std::cerr << "gridworks: " << status.message() << "\n";
   return gridworks::kExitBadSetup;
 }

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <array>
 #include <string>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 
 namespace gridworks::cli {
+
+// Each comes after those that it calls, with how far its ports lie above the gateway's.
+inline constexpr std::array<std::pair<const char*, int>, 3> kServices = {
+    {{"grid", 1}, {"game", 2}, {"payments", 3}}};
 
 // Whether a server could listen there now. The error for a busy port names `setting` as the remedy.
 absl::Status CheckPortIsFree(const std::string& host, int port, absl::string_view setting);

@@ -47,7 +47,7 @@ Supervisor::Supervisor(DataDirectory data, bool show_logs)
   std::signal(SIGPIPE, SIG_IGN);
 }
 
-Supervisor::~Supervisor() {
+void Supervisor::StopAll() {
   for (Entry& entry : entries_) entry.keep_running = false;
   for (; !entries_.empty(); entries_.pop_back()) {
     const Child& child = entries_.back().child;
@@ -123,7 +123,7 @@ absl::Status Supervisor::Step(bool hurry) {
 
   absl::Status status;
   for (signalfd_siginfo info{}; read(signals_.number(), &info, sizeof(info)) > 0;) {
-    if (info.ssi_signo != SIGCHLD) status = absl::CancelledError();
+    if (info.ssi_signo != SIGCHLD) status = absl::CancelledError("interrupted");
   }
   for (Entry& entry : entries_) {
     // At a shutdown the system signals every process at once, and none should come back.

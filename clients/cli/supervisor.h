@@ -18,9 +18,10 @@ namespace gridworks::cli {
 class Supervisor {
  public:
   Supervisor(DataDirectory data, bool show_logs);
+  ~Supervisor() { StopAll(); }
 
   // Stops every process, the last started first, and waits for them.
-  ~Supervisor();
+  void StopAll();
 
   // Runs a command to its end. If it fails, the error has its last output.
   absl::Status Run(Command command);

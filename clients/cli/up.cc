@@ -1,8 +1,7 @@
 #include "clients/cli/up.h"
 
-#include <sys/stat.h>
+#include <systemd/sd-daemon.h>
 
-#include <array>
 #include <iostream>
 #include <optional>
 #include <span>
@@ -13,7 +12,6 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "clients/cli/database.h"
 #include "clients/cli/keys.h"
 #include "clients/cli/ports.h"
@@ -27,10 +25,6 @@ namespace gridworks::cli {
 namespace {
 
 constexpr int kMetricsPortOffset = 10;
-
-// Each comes after those that it calls, with how far its ports lie above the gateway's.
-constexpr std::array<std::pair<const char*, int>, 3> kServices = {
-    {{"grid", 1}, {"game", 2}, {"payments", 3}}};
 
 // The programs of a launcher that was killed hold their ports until the kernel has ended them too.
 constexpr absl::Duration kPortPatience = absl::Seconds(10);
@@ -81,11 +75,7 @@ absl::Status CheckPorts(const std::vector<Program>& programs, const Settings& se
 // The launcher's environment, under the settings, with `defaults` for those that are not given.
 Variables Environment(const Settings& settings, const Variables& defaults) {
   Variables variables = settings.variables();
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::pair<std::string, std::string> pair =
-        absl::StrSplit(*entry, absl::MaxSplits('=', 1));
-    variables.insert(pair);
-  }
+  variables.merge(OwnEnvironment());
   for (const auto& [name, value] : defaults) {
     if (!settings.Find(name)) variables[absl::StrCat(Settings::kPrefix, name)] = value;
   }
@@ -105,23 +95,25 @@ absl::Status StartProgram(Supervisor& supervisor, const Program& program, Variab
       [&](pid_t) { return IsListening(ReachableHost(program.host), program.port); });
 }
 
-void Announce(const Settings& settings, const DataDirectory& data, const Program& grid,
-              const std::optional<PrivateDatabase>& database) {
+void Announce(const Installation& installation, const Settings& settings, const Program& grid) {
+  const DataDirectory& data = installation.data;
   std::cout << "\nGridworks is running at " << settings.Text("PUBLIC_URL", "") << "\n\n"
             << "  Sign-in   "
             << (settings.Find("GITHUB_CLIENT_ID") ? "GitHub" : "a stand-in for GitHub: any name")
-            << "\n  Data      " << data.root.string()  //
-            << "\n  Logs      " << data.logs().string();
-  if (database) std::cout << "\n  Back up   pg_dump -Fc -f backup.dump '" << database->url() << "'";
-  std::cout << "\n  Try       grpcurl "
+            << "\n  Data      " << data.root.string()    //
+            << "\n  Logs      " << data.logs().string()  //
+            << "\n  Back up   " << installation.Command() << " backup FILE"
+            << "\n  Try       grpcurl "
             << (settings.Find("TLS_CA_FILE") ? "-cacert CA_FILE" : "-plaintext") << " -d '{}' "
             << grid.Address() << " gridworks.grid.v1.GridService/StreamGrids"
-            << "\n\nCtrl-C stops it.\n"
+            << "\n\n"
+            << installation.HowToStop() << " stops it.\n"
             << std::flush;
 }
 
-absl::Status Serve(const Settings& settings, const DataDirectory& data,
+absl::Status Serve(const Installation& installation, const Settings& settings,
                    const std::vector<Program>& programs, UpOptions options) {
+  const DataDirectory& data = installation.data;
   Variables defaults = {
       {"ENV", options.development ? "development" : "production"},
       {"PUBLIC_URL", absl::StrCat("http://127.0.0.1:", programs.back().port)},
@@ -131,9 +123,12 @@ absl::Status Serve(const Settings& settings, const DataDirectory& data,
   }
   std::optional<PrivateDatabase> database;
   if (!settings.Find("DATABASE_URL")) {
-    ASSIGN_OR_RETURN(database, PrivateDatabase::Open(data.postgres()));
+    ASSIGN_OR_RETURN(database, PrivateDatabase::Open(installation));
+    if (const auto advice = PrivateDatabase::UpgradeAdvice(installation)) {
+      std::cerr << *advice << "\n";
+    }
     defaults["DATABASE_URL"] = database->url();
-    RETURN_IF_ERROR(ReplaceFile(data.run() / "database-url", database->url() + "\n"));
+    RETURN_IF_ERROR(ReplaceFile(data.database_url(), database->url() + "\n"));
   }
   const Variables environment = Environment(settings, defaults);
 
@@ -148,20 +143,23 @@ absl::Status Serve(const Settings& settings, const DataDirectory& data,
     RETURN_IF_ERROR(supervisor.Watch(
         [&] { return HasStarted(ReachableHost(program.host), *program.metrics_port); }));
   }
-  Announce(Settings(environment), data, programs.front(), database);
+  Announce(installation, Settings(environment), programs.front());
+  sd_notify(/*unset_environment=*/0, "READY=1");
   return supervisor.Watch();
 }
 
 }  // namespace
 
-absl::Status Up(const Settings& settings, UpOptions options) {
-  umask(077);
+absl::Status Up(const Installation& installation, UpOptions options) {
+  const Settings& settings = installation.settings;
+  const DataDirectory& data = installation.data;
   ASSIGN_OR_RETURN(const std::vector<Program> programs, PlanPrograms(settings));
-  ASSIGN_OR_RETURN(const DataDirectory data, DataDirectory::Locate(settings));
   ASSIGN_OR_RETURN(const Descriptor lock, data.Lock());
   const bool was_killed = std::filesystem::exists(data.run() / "launcher.pid");
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(data.run())) {
-    if (was_killed && file.extension() == ".pid") std::filesystem::remove(file);
+    if (was_killed && (file.extension() == ".pid" || file == data.database_url())) {
+      std::filesystem::remove(file);
+    }
   }
   RETURN_IF_ERROR(ReplaceFile(data.run() / "launcher.pid", absl::StrCat(getpid(), "\n")));
   const absl::Cleanup leave_no_trace = [&] {
@@ -174,7 +172,7 @@ absl::Status Up(const Settings& settings, UpOptions options) {
     RETURN_IF_ERROR(ReplaceFile(data.keys(), NewKeyLines()));
   }
   ASSIGN_OR_RETURN(const Settings with_keys, WithStoredKeys(settings, data));
-  const absl::Status status = Serve(with_keys, data, programs, options);
+  const absl::Status status = Serve(installation, with_keys, programs, options);
   return absl::IsCancelled(status) ? absl::OkStatus() : status;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "absl/status/status.h"
-#include "services/platform/base/settings.h"
+#include "clients/cli/installation.h"
 
 namespace gridworks::cli {
 
@@ -11,6 +11,6 @@ struct UpOptions {
 };
 
 // `gridworks up`: runs everything until SIGINT or SIGTERM. Nothing is running when it returns.
-absl::Status Up(const Settings& settings, UpOptions options);
+absl::Status Up(const Installation& installation, UpOptions options);
 
 }  // namespace gridworks::cli

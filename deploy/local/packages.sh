@@ -26,8 +26,8 @@ With Docker, on any system:
 
 Or, on Linux, install a C++20 compiler, CMake 3.25, Ninja, pkg-config, npm, PostgreSQL, and the
 development files of gRPC (with its protoc plugin), Protobuf, Abseil, Boost 1.81
-(with URL), libpq, OpenSSL 3, libcurl (on OpenSSL), ICU, RE2, CLI11, cpp-jwt, nlohmann-json, spdlog
-and prometheus-cpp. Then:
+(with URL), libpq, OpenSSL 3, libcurl (on OpenSSL), libsystemd, ICU, RE2, CLI11, cpp-jwt,
+nlohmann-json, spdlog and prometheus-cpp. Then:
 
   cmake --preset release -DBUILD_TESTING=OFF
   cmake --build --preset release
@@ -48,7 +48,7 @@ for group in "$@"; do
         libgrpc++-dev protobuf-compiler protobuf-compiler-grpc libprotobuf-dev
         libabsl-dev "libboost$boost-dev" "libboost-url$boost-dev" libpq-dev libssl-dev libicu-dev
         libcli11-dev libcpp-jwt-dev nlohmann-json3-dev libspdlog-dev prometheus-cpp-dev libre2-dev
-        libcurl4-openssl-dev)
+        libcurl4-openssl-dev libsystemd-dev)
       want_program npm npm
       ;;
     run) compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || wanted+=(postgresql) ;;
@@ -60,6 +60,7 @@ for group in "$@"; do
     lint) wanted+=(git clang-format-19 clang-tidy-19 shellcheck) ;;
     fuzz) wanted+=(clang-19 libclang-rt-19-dev) ;;
     package) wanted+=(dpkg-dev file) ;;
+    deploy) wanted+=(caddy prometheus systemd) ;;
     images) wanted+=(buildah debootstrap iproute2) ;;
     *) echo "No such group of packages: $group" >&2 && exit 2 ;;
   esac
@@ -72,15 +73,16 @@ for package in "${wanted[@]}"; do
 done
 ((${#missing[@]} > 0)) || exit 0
 
-apt_get=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet -o DPkg::Lock::Timeout=300)
+as_root=(env)
 if ((EUID != 0)); then
   if ! command -v sudo >/dev/null; then
     echo "Packages are missing, and there is no sudo. Run this as root, then try again:" >&2
     echo "  apt-get update && apt-get install --no-install-recommends ${missing[*]}" >&2
     exit 1
   fi
-  apt_get=(sudo "${apt_get[@]}")
+  as_root=(sudo env)
 fi
+apt_get=("${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get --quiet -o DPkg::Lock::Timeout=300)
 
 echo "==> Installing ${missing[*]}"
 # One broken third-party source fails the update, while the lists that matter here are fine.
@@ -91,3 +93,14 @@ if ! "${apt_get[@]}" install --yes --no-install-recommends --no-remove "${missin
   echo "  apt-get install --no-install-recommends ${missing[*]}" >&2
   exit 1
 fi
+
+# Debian starts a server with its package. Only their programs are needed here. Where systemd is not
+# running, as in a container, there is nothing to stop and that step may fail.
+command -v systemctl >/dev/null || exit 0
+for package in "${missing[@]}"; do
+  case $package in
+    caddy | nginx | pgbouncer | postgresql | prometheus)
+      "${as_root[@]}" systemctl disable --now "$package" || true
+      ;;
+  esac
+done

@@ -100,6 +100,26 @@ test.for([
 describe("./dev", () => {
   const dev = path.join(ROOT, "dev");
 
+  /** On a system whose apt and systemctl only tell what they were asked for. */
+  function installOn(id: string, version: string, groups: string[], installed = "") {
+    const bin = makeScratch();
+    const scripts = {
+      "dpkg-query": `echo '${installed}'`,
+      "apt-get": 'echo "$@"',
+      systemctl: 'echo "$@"',
+      sudo: '"$@"',
+    };
+    for (const [name, script] of Object.entries(scripts)) {
+      writeFileSync(path.join(bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+    }
+    for (const name of ["bash", "env", "grep", "setpriv", "uname"]) {
+      symlinkSync(which.sync(name), path.join(bin, name));
+    }
+    writeFileSync(path.join(bin, "os-release"), `ID=${id}\nVERSION_ID=${version}\n`);
+    const env = { PATH: bin, OS_RELEASE_FILE: path.join(bin, "os-release") };
+    return output(path.join(ROOT, "deploy/local/packages.sh"), groups, { env });
+  }
+
   test("tells another system what to install, and about Compose", async () => {
     const release = path.join(makeScratch(), "os-release");
     writeFileSync(release, "ID=fedora\nVERSION_ID=42\n");
@@ -112,20 +132,13 @@ describe("./dev", () => {
     ["debian", "12", ["chromium", "firefox-esr"]],
     ["ubuntu", "24.04", []],
   ] as const)("on %s %s asks apt for the browsers %j", async ([id, version, browsers]) => {
-    // A system on which nothing is installed, and whose apt only tells what it was asked for.
-    const bin = makeScratch();
-    const scripts = { "dpkg-query": "", "apt-get": 'echo "$@"', sudo: '"$@"' };
-    for (const [name, script] of Object.entries(scripts)) {
-      writeFileSync(path.join(bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-    }
-    for (const name of ["bash", "env", "grep", "setpriv", "uname"]) {
-      symlinkSync(which.sync(name), path.join(bin, name));
-    }
-    writeFileSync(path.join(bin, "os-release"), `ID=${id}\nVERSION_ID=${version}\n`);
-    const env = { PATH: bin, OS_RELEASE_FILE: path.join(bin, "os-release") };
-    const script = path.join(ROOT, "deploy/local/packages.sh");
-    const asked = / install (.*)/.exec(await output(script, ["build", "browser"], { env }))![1];
+    const asked = / install (.*)/.exec(await installOn(id, version, ["build", "browser"]))![1];
     expect(asked.match(/(chromium|firefox)\S*/g) ?? []).toEqual(browsers);
+  });
+
+  test("turns off the servers that it has just installed, and none that was there", async () => {
+    const said = await installOn("debian", "12", ["test", "deploy"], "installed nginx");
+    expect(said.match(/(?<=^disable --now ).*/gm)).toEqual(["pgbouncer", "caddy", "prometheus"]);
   });
 
   test.for(["start", "test --sanitise", "up now"])("refuses %s", async (line) => {

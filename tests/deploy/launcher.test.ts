@@ -25,7 +25,6 @@ import { doMainJob, listPaymentIds } from "./main-job.ts";
 import { isRunning, Site } from "./site.ts";
 
 const PROCESSES = ["postgres", "grid", "game", "payments", "dev-github", "gateway"];
-const tool = (name: string) => path.join(POSTGRES_BIN, name);
 const config = async (site: Site) => (await fetch(`${site.url}/config.json`)).json();
 
 describe("gridworks up", () => {
@@ -63,8 +62,7 @@ describe("gridworks up", () => {
     }
     const query = `SELECT current_setting('listen_addresses'), type, auth_method
                    FROM pg_hba_file_rules`;
-    const rules = await output(tool("psql"), ["-XAtc", query, site.read("run/database-url")]);
-    expect(rules).toBe("|local|peer\n");
+    expect(await site.query(query)).toBe("|local|peer");
 
     const second = await site.run(["up"]);
     expect(second.code).toBe(2);
@@ -174,7 +172,9 @@ describe("gridworks up", () => {
     const saved = await doMainJob(site.url, "Ada");
     const url = site.read("run/database-url");
     const options = { cwd: site.home, env: { PATH: `${POSTGRES_BIN}:${process.env.PATH}`, url } };
-    await output("sh", ["-c", /pg_dump .*/.exec(launcher.stdout)![0]], options);
+    expect(await followManual("Back up", url, site.home)).toMatchObject({ code: 0 });
+    const announced = /Back up +gridworks (.*)/.exec(launcher.stdout)![1].split(" ");
+    expect(await site.run(announced)).toMatchObject({ code: 0, stderr: "" });
 
     await doMainJob(site.url, "Ada");
     await output("psql", ["-c", "CREATE TABLE auth.of_a_later_release ()", url], options);
@@ -185,6 +185,9 @@ describe("gridworks up", () => {
     truncateSync(dump, statSync(dump).size - 100);
     expect((await followManual("Restore", url, site.home)).stderr).toContain("end of file");
     expect(await listPaymentIds(site.url, await site.token("Ada"))).toEqual([saved]);
+
+    await launcher.stop();
+    expect(await site.run(["restore", "--replace", "FILE"])).toMatchObject({ code: 0 });
   });
 
   test("runs as an ordinary user, from an installation that has been moved", async () => {
@@ -224,7 +227,7 @@ describe("gridworks up", () => {
     expect(await isListening(site.port + 4)).toBe(false);
     expect(readdirSync(site.data).sort()).toEqual(["keys.env", "logs", "run"]);
     expect(existsSync(path.join(site.home, "ran"))).toBe(false);
-    expect(launcher.stdout).not.toContain("pg_dump");
+    expect(launcher.stdout).toContain("Sign-in   GitHub");
   });
 
   test("says why it waits for a database, and serves the page meanwhile", async () => {

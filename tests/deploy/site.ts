@@ -6,6 +6,7 @@ import { onTestFinished } from "vitest";
 import { Child, type ChildOptions, output, run } from "../support/child.ts";
 import { BIN, makeScratch } from "../support/paths.ts";
 import { reservePorts } from "../support/ports.ts";
+import { POSTGRES_BIN } from "../support/postgres.ts";
 import { until } from "../support/waiting.ts";
 
 type Environment = ChildOptions["env"];
@@ -42,7 +43,7 @@ export class Site {
 
   async up(args: string[] = []): Promise<Child> {
     const child = this.spawn(args);
-    await until("gridworks up", () => child.exit ?? child.stdout.includes("Ctrl-C"), 100_000);
+    await until("gridworks up", () => child.exit ?? child.stdout.includes("stops it."), 100_000);
     if (child.exit) throw new Error(`gridworks up ended:\n${child.stderr}`);
     return child;
   }
@@ -57,6 +58,12 @@ export class Site {
 
   read(file: string): string {
     return readFileSync(path.join(this.data, file), "utf8").trim();
+  }
+
+  /** Runs SQL on the private database of the running launcher. Returns psql's bare rows. */
+  async query(sql: string): Promise<string> {
+    const args = ["-XAtc", sql, this.read("run/database-url")];
+    return (await output(path.join(POSTGRES_BIN, "psql"), args)).trim();
   }
 
   pid(program: string): number {

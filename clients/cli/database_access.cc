@@ -1,0 +1,74 @@
+#include "clients/cli/database_access.h"
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
+#include "clients/cli/database.h"
+#include "services/platform/base/cause.h"
+#include "services/platform/base/file.h"
+#include "services/platform/base/status_macros.h"
+#include "services/platform/base/text.h"
+
+namespace gridworks::cli {
+namespace {
+
+// Where both names of a schema are in use, the programs prefer the longer, which comes last here.
+constexpr absl::string_view kFindSchemas = R"sql(
+  SELECT nspname AS actual, replace(nspname, 'gridworks_', '') AS usual
+  FROM pg_namespace JOIN pg_class ON relnamespace = pg_namespace.oid
+                    JOIN pg_attribute ON attrelid = pg_class.oid
+  WHERE nspname ~ '^(gridworks_)?(auth|game|payments)$'
+    AND relname = 'migrations' AND attname = 'apply_time'
+  ORDER BY length(nspname))sql";
+
+}  // namespace
+
+absl::StatusOr<postgres::Address> FindDatabase(const Installation& installation) {
+  if (const auto url = installation.settings.Find("DATABASE_URL")) {
+    auto address = postgres::Address::Parse(*url);
+    if (!address.ok()) return BadSetting("DATABASE_URL", address.status().message());
+    return address;
+  }
+  const DataDirectory& data = installation.data;
+  if (!data.IsLocked()) return absl::NotFoundError(DescribeDatabase(installation) + " is stopped");
+  const absl::StatusOr<std::string> url = ReadFile(data.database_url());
+  if (url.ok()) return postgres::Address::Parse(std::string(Trim(*url)));
+  return absl::FailedPreconditionError(absl::StrCat(
+      data.root.string(),
+      " is in use, but not by a launcher with a private database. If the site has "
+      "GRIDWORKS_DATABASE_URL, give this command the same; if not, try again in a moment"));
+}
+
+absl::Status WithDatabase(const Installation& installation, Supervisor& supervisor,
+                          absl::FunctionRef<absl::Status(const postgres::Address&)> work) {
+  const absl::StatusOr<postgres::Address> running = FindDatabase(installation);
+  if (running.ok()) return InDatabaseWords(work(*running));
+  if (!absl::IsNotFound(running.status())) return running.status();
+  if (!PrivateDatabase::Exists(installation.data)) {
+    return absl::NotFoundError(absl::StrCat("there is no database in ",
+                                            installation.data.root.string(),
+                                            ", and GRIDWORKS_DATABASE_URL is not set"));
+  }
+  ASSIGN_OR_RETURN(const Descriptor lock, installation.data.Lock());
+  ASSIGN_OR_RETURN(const PrivateDatabase database, PrivateDatabase::Open(installation));
+  const absl::Cleanup stop = [&] { supervisor.StopAll(); };
+  RETURN_IF_ERROR(database.Start(supervisor));
+  ASSIGN_OR_RETURN(const postgres::Address address, postgres::Address::Parse(database.url()));
+  return InDatabaseWords(work(address));
+}
+
+std::string DescribeDatabase(const Installation& installation) {
+  return installation.settings.Find("DATABASE_URL")
+             ? "the database of GRIDWORKS_DATABASE_URL"
+             : "the private database in " + installation.data.root.string();
+}
+
+absl::Status InDatabaseWords(const absl::Status& error) { return {error.code(), CauseOf(error)}; }
+
+absl::StatusOr<std::map<std::string, std::string>> FindSchemas(postgres::Connection& db) {
+  ASSIGN_OR_RETURN(const postgres::Rows rows, db.Query(kFindSchemas));
+  std::map<std::string, std::string> schemas;
+  for (const postgres::Row& row : rows) schemas[row.Text("usual")] = row.Text("actual");
+  return schemas;
+}
+
+}  // namespace gridworks::cli
