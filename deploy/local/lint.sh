@@ -61,7 +61,7 @@ if [[ $mode == --format ]]; then
   exec npm run --silent format
 fi
 
-select_files dev .ci/run '*.sh'
+select_files dev .ci/run '*.sh' 'deploy/package/p*'
 check shellcheck shellcheck --external-sources "${files[@]}"
 
 select_files '*.cc' '*.h'

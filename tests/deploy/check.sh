@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-deploy/local/tools.sh actionlint docker-compose etcd kube-apiserver kubectl
+deploy/local/tools.sh actionlint docker-compose etcd grpcurl kube-apiserver kubectl
 export PATH="$PATH:$PWD/build/tools/bin"
 
 echo "==> actionlint"
