@@ -12,7 +12,7 @@ namespace {
 
 constexpr ProgramInfo kInfo = {
     .name = "gridworks-gateway",
-    .summary = "Serves the web client, signs users in, and bridges websockets to the services.",
+    .summary = "Serves the web client, signs users in, and carries calls to the services.",
     .settings = R"(
   GRIDWORKS_PORT           The HTTP port (8080)
   GRIDWORKS_PUBLIC_URL     Where browsers reach it (http://127.0.0.1:PORT)
@@ -30,6 +30,11 @@ constexpr ProgramInfo kInfo = {
                            The OAuth app; without them, gridworks-dev-github
   GRIDWORKS_GITHUB_URL, GRIDWORKS_GITHUB_API_URL, GRIDWORKS_GITHUB_BROWSER_URL
                            For a GitHub other than github.com
+  GRIDWORKS_ALLOWED_USERS, GRIDWORKS_ALLOWED_ORGS
+                           Who may sign in: logins or id:NUMBER; ORG or ORG/TEAM (everyone)
+  GRIDWORKS_GUESTS         With off, every page and call needs a user (on)
+  GRIDWORKS_TRUSTED_PROXIES
+                           Addresses and ranges whose X-Forwarded-For counts (none)
   HTTPS_PROXY, NO_PROXY    A proxy for the calls to GitHub; from the environment only
 )"};
 
@@ -54,26 +59,39 @@ absl::Status Run(const Settings& settings) {
                    rpc::Connect(loop, settings, "PAYMENTS_ADDR", "127.0.0.1:8083"));
   GridRelay relay(loop, *grid);
 
-  // The allow-list: all that a browser can reach.
+  // The allow-list: all that a browser or a script can reach.
   Bridge bridge(loop, metrics);
   bridge.Allow(ServiceTaking<grid::v1::StreamGridsRequest>(), use_relay ? relay : *grid,
-               Bridge::Identity::kNotNeeded);
+               auth_options.guests ? Bridge::Identity::kNotNeeded : Bridge::Identity::kNeeded);
   bridge.Allow(ServiceTaking<game::v1::CreateGameRequest>(), *game, Bridge::Identity::kNeeded);
   bridge.Allow(ServiceTaking<payments::v1::CreatePaymentRequest>(), *payments,
                Bridge::Identity::kNeeded);
+  for (const auto* request :
+       {game::v1::CreateGameRequest::descriptor(), game::v1::JoinGameRequest::descriptor(),
+        game::v1::RematchGameRequest::descriptor()}) {
+    bridge.SetExpense(rpc::MethodTaking(*request), Expense::kNewGame);
+  }
 
   postgres::Database database(loop, metrics, std::move(database_options),
                               {.name = "auth", .migrations = Migrations()});
-  SignInStore sign_ins(database, auth_options.github.browser_url.host);
-  SocketAuth socket_auth(loop, auth_options, sign_ins);
-  AuthRoutes auth_routes(loop, auth_options, sign_ins, socket_auth);
+  const std::string& github_host = auth_options.github.browser_url.host;
+  SignInStore sign_ins(database, github_host, auth_options.allowed);
+  KeyStore keys(database, github_host);
+  Limits limits(loop, metrics, http::Server::MaxConnections());
+  SocketAuth browsers(loop, auth_options, sign_ins, limits);
+  BearerAuth bearers(loop, auth_options, keys, limits);
+  Eraser eraser(loop, auth_options, database, {game.get(), payments.get()});
 
+  AuthRoutes auth(loop, auth_options, sign_ins, browsers, bearers, limits);
+  AccountRoutes account(loop, auth_options,
+                        {auth, sign_ins, keys, browsers, bearers, eraser, limits});
+  ConnectRoutes connect(loop, bridge, bearers);
   http::Server server(loop, [&] { return database.ready(); });
-  Site site(loop, std::move(site_options), auth_options, server, auth_routes, socket_auth, bridge,
-            metrics);
+  Site site(loop, metrics, std::move(site_options), auth_options,
+            {server, auth, account, connect, browsers, bearers, bridge});
   RETURN_IF_ERROR(server.Listen(options));
   RETURN_IF_ERROR(metrics.Serve(options.host, options.metrics_port));
-  server.Run(std::bind_front(&Site::Handle, &site));
+  server.Run(std::bind_front(&Site::Handle, &site), std::bind_front(&Site::LimitFor, &site));
   return absl::OkStatus();
 }
 

@@ -7,12 +7,12 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
-#include "gateway/http/json.h"
+#include "gateway/auth/refusal.h"
 #include "gateway/pages/pages.h"
 #include "services/platform/base/log.h"
 #include "services/platform/base/program.h"
-#include "services/platform/base/status_macros.h"
 
 namespace gridworks::gateway {
 namespace {
@@ -41,52 +41,57 @@ http::Headers SecurityHeaders(const WebAddress& public_url, bool development) {
   return headers;
 }
 
-}  // namespace
-
-absl::StatusOr<SiteOptions> SiteOptions::FromSettings(const Settings& settings) {
-  ASSIGN_OR_RETURN(const std::string mode, settings.Choice("ENV", {"production", "development"}));
-  ASSIGN_OR_RETURN(const bool show_steps, settings.Flag("SHOW_STEPS", false));
-  const std::filesystem::path prefix =
-      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-  auto files =
-      http::StaticFiles::Load(settings.Text("WEB_ROOT", (prefix / "share/gridworks/web").string()));
-  if (!files.ok()) {
-    return BadSetting(
-        "WEB_ROOT", absl::StrCat("must hold the built web client, but ", files.status().message()));
-  }
-  // Only a loopback address is shown to visitors. A cluster's internal name is private, and there
-  // an operator reaches the service by forwarding its usual port.
-  const std::string target = settings.Text("PAYMENTS_ADDR", "");
-  const auto payments = WebAddress::Parse("http://" + target);
-  return SiteOptions{
-      .files = *std::move(files),
-      .development = mode == "development",
-      .show_steps = show_steps || mode == "development",
-      .payments_address = payments.ok() && payments->IsLoopback() ? target : "127.0.0.1:8083",
-      .payments_tls = settings.Find("TLS_CA_FILE").has_value()};
+// Who shares a turn at the database. A cookie or a key costs nothing to make up, so the address is
+// the better name, if it is one client's.
+std::string PartyOf(const Request& request) {
+  if (!request.client.network.empty()) return "address " + request.client.network;
+  return "client " +
+         Cookies::SessionHash(request).value_or(Digest(request.Header("Authorization")));
 }
+
+}  // namespace
 
 struct Site::Route {
   enum Kind {
     kGet,
     // A GET that a person's browser navigates to, and whose cookies therefore matter.
     kNavigation,
-    // These two act with the browser's cookies, so they must come from this site's own pages.
+    // These three act with the browser's cookies, so they must come from this site's own pages.
     kPost,
+    kDelete,
     kUpgrade,
+    // Its handler decides on the method, and ignores cookies.
+    kConnect,
   };
 
-  // The path, which is also its label in logs and metrics.
+  bool Serves(absl::string_view path) const {
+    absl::string_view prefix = name;
+    return absl::ConsumeSuffix(&prefix, "*") ? absl::StartsWith(path, prefix) : path == name;
+  }
+
+  bool Takes(const Request& request) const {
+    return kind == kConnect || (request.IsGet() ? "GET, HEAD" : request.method) == Methods();
+  }
+
+  std::string Methods() const {
+    if (kind == kPost) return "POST";
+    return kind == kDelete ? "DELETE" : "GET, HEAD";
+  }
+
+  // The path, which is also its label in logs and metrics. A "*" stands for any rest.
   const char* name;
   Kind kind;
   Task<Response> (Site::*handler)(const Request&);
 };
 
-const Site::Route& Site::Find(absl::string_view path) {
+std::span<const Site::Route> Site::Find(absl::string_view path) {
   static constexpr Route kPage = {"page", Route::kNavigation, &Site::Page};
   static constexpr Route kFile = {"file", Route::kGet, &Site::File};
   static constexpr auto kRoutes = std::to_array<Route>({
       {"/ws", Route::kUpgrade, &Site::Upgrade},
+      {"/api/descriptors.binpb", Route::kGet, &Site::Api<&ConnectRoutes::Descriptors>},
+      {"/api/grpc.json", Route::kGet, &Site::GrpcAddresses},
+      {"/api/*", Route::kConnect, &Site::Api<&ConnectRoutes::Call>},
       {"/config.json", Route::kGet, &Site::Config},
       {"/healthz", Route::kGet, &Site::Alive},
       {"/readyz", Route::kGet, &Site::Ready},
@@ -95,33 +100,43 @@ const Site::Route& Site::Find(absl::string_view path) {
       {"/auth/me", Route::kGet, &Site::Auth<&AuthRoutes::Me>},
       {"/auth/logout", Route::kPost, &Site::Auth<&AuthRoutes::Logout>},
       {"/auth/token", Route::kPost, &Site::Auth<&AuthRoutes::Token>},
+      {"/auth/sign-ins", Route::kGet, &Site::Account<&AccountRoutes::ListSignIns>},
+      {"/auth/sign-ins/*", Route::kDelete, &Site::Account<&AccountRoutes::EndSignIn>},
+      {"/auth/keys", Route::kGet, &Site::Account<&AccountRoutes::ListKeys>},
+      {"/auth/keys", Route::kPost, &Site::Account<&AccountRoutes::CreateKey>},
+      {"/auth/keys/*", Route::kDelete, &Site::Account<&AccountRoutes::RevokeKey>},
+      {"/auth/account", Route::kDelete, &Site::Account<&AccountRoutes::DeleteAccount>},
   });
-  for (const Route& route : kRoutes) {
-    if (path == route.name) return route;
-  }
-  return IsPage(path) ? kPage : kFile;
+  const auto* first = std::ranges::find_if(kRoutes, [&](const Route& r) { return r.Serves(path); });
+  if (first == kRoutes.end()) return {IsPage(path) ? &kPage : &kFile, 1};
+  return {first, std::find_if(first, kRoutes.end(), [&](const Route& r) {
+            return absl::string_view(r.name) != first->name;
+          })};
 }
 
-Site::Site(const EventLoop& loop, SiteOptions options, const AuthOptions& auth_options,
-           const http::Server& server, AuthRoutes& auth, SocketAuth& socket_auth, Bridge& bridge,
-           Metrics& metrics)
+Site::Site(const EventLoop& loop, Metrics& metrics, SiteOptions options,
+           const AuthOptions& auth_options, Parts parts)
     : options_(std::move(options)),
       auth_options_(auth_options),
       security_headers_(SecurityHeaders(auth_options.public_url, options_.development)),
       cookies_(auth_options),
-      server_(server),
-      auth_(auth),
-      socket_auth_(socket_auth),
-      bridge_(bridge),
+      parts_(parts),
       requests_(metrics.Counters("http_requests_total", "HTTP requests, by route and code.")),
       wrong_origin_log_(loop, kWarningPeriod),
       lost_upgrade_log_(loop, kWarningPeriod) {}
 
+http::BodyLimit Site::LimitFor(const Request& head) const {
+  const bool is_call = Find(head.Path()).front().kind == Route::kConnect;
+  return is_call ? parts_.connect.LimitFor(head) : http::BodyLimit::Small(head);
+}
+
 Task<Response> Site::Handle(Request request) {
   request.context.trace = Trace::From(request.Header(Trace::kHeader));
-  request.context.party = "browser " + Cookies::SessionHash(request).value_or("");
-  const Route& route = Find(request.Path());
-  Response response = co_await Answer(route, request);
+  request.client = options_.proxies.ClientOf(request);
+  request.context.party = PartyOf(request);
+  const std::span<const Route> routes = Find(request.Path());
+  const Route& route = routes.front();
+  Response response = co_await Answer(routes, request);
   if (!response.upgrade) {
     response.headers.insert(response.headers.end(), security_headers_.begin(),
                             security_headers_.end());
@@ -130,21 +145,28 @@ Task<Response> Site::Handle(Request request) {
   requests_.Add({{"route", route.name}, {"code", code}}).Increment();
   // The route's name, not the target, whose query may hold an OAuth code.
   const auto log = response.status >= 500 && request.Path() != "/readyz" ? LogInfo : LogDebug;
-  log("request", {{"route", route.name}, {"code", code}, {"trace_id", request.context.trace.id()}});
+  log("request", {{"route", route.name},
+                  {"code", code},
+                  {"client", request.client.text},
+                  {"trace_id", request.context.trace.id()}});
   co_return response;
 }
 
-Task<Response> Site::Answer(const Route& route, const Request& request) {
+Task<Response> Site::Answer(std::span<const Route> routes, const Request& request) {
   const std::string origin = auth_options_.public_url.Origin();
-  if (route.kind == Route::kPost ? request.method != "POST" : !request.IsGet()) {
-    co_return Response::MethodNotAllowed(route.kind == Route::kPost ? "POST" : "GET, HEAD");
+  const auto found = std::ranges::find_if(routes, [&](const Route& r) { return r.Takes(request); });
+  if (found == routes.end()) {
+    co_return Response::MethodNotAllowed(absl::StrJoin(
+        routes, ", ", [](std::string* out, const Route& route) { *out += route.Methods(); }));
   }
+  const Route& route = *found;
   if (route.kind == Route::kNavigation && IsUnderAnotherLoopbackName(request) &&
       std::ranges::all_of(request.target, absl::ascii_isgraph)) {
     co_return Response::Redirect(origin + request.target);
   }
   // Browsers always send an Origin with these. A script sends none, and has no cookies to abuse.
-  if ((route.kind == Route::kPost || route.kind == Route::kUpgrade) &&
+  if ((route.kind == Route::kPost || route.kind == Route::kDelete ||
+       route.kind == Route::kUpgrade) &&
       !request.Header("Origin").empty() && request.Header("Origin") != origin) {
     if (wrong_origin_log_.Admit()) {
       LogWarning("refused a page whose origin is not GRIDWORKS_PUBLIC_URL",
@@ -157,9 +179,9 @@ Task<Response> Site::Answer(const Route& route, const Request& request) {
 }
 
 Task<Response> Site::Page(const Request& request) {
-  if (absl::StripSuffix(request.Path(), "/") == "/payments") {
+  if (NeedsUser(request.Path(), auth_options_.guests)) {
     // If the database cannot say, the page is served and waits for it.
-    const auto user = co_await auth_.CurrentUser(request);
+    const auto user = co_await parts_.auth.CurrentUser(request);
     if (user.ok() && !user->has_value()) {
       const http::Form query = {{"return_to", SafeReturnTo(request.target)}};
       co_return Response::Redirect("/login?" + query.Encode());
@@ -194,23 +216,43 @@ Response Site::WebClient(const Request& request) const {
   return response;
 }
 
-Task<Response> Site::Config(const Request& /*request*/) {
-  const nlohmann::json config = {{"development", options_.development},
-                                 {"showSteps", options_.show_steps},
-                                 {"standIn", auth_options_.github.is_stand_in},
-                                 {"paymentsAddress", options_.payments_address},
-                                 {"paymentsTls", options_.payments_tls},
-                                 {"publicUrl", auth_options_.public_url.Origin()},
-                                 {"version", std::string(Version())}};
+Task<Response> Site::Config(const Request& request) {
+  nlohmann::json config = {{"development", options_.development},
+                           {"showSteps", options_.show_steps},
+                           {"standIn", auth_options_.github.is_stand_in},
+                           {"paymentsAddress", options_.payments_address},
+                           {"paymentsTls", options_.services_tls},
+                           {"publicUrl", auth_options_.public_url.Origin()},
+                           {"version", std::string(Version())}};
+  if (!auth_options_.guests) config["usersOnly"] = true;
+  if (!auth_options_.allowed.organizations.empty()) config["readsOrganizations"] = true;
+  // A browser hides from the page why its socket was refused.
+  if (!parts_.browsers.Admit(request).ok()) config["tooManySockets"] = true;
   co_return http::JsonResponse(200, config);
+}
+
+Task<Response> Site::GrpcAddresses(const Request& /*request*/) {
+  const WebAddress& site = auth_options_.public_url;
+  const auto address = [&](const std::string& own) {
+    return options_.public_grpc ? absl::StrCat(site.host, ":", site.port) : own;
+  };
+  const nlohmann::json body = {
+      {"public", options_.public_grpc},
+      {"tls", options_.public_grpc ? site.secure : options_.services_tls},
+      {"addresses",
+       {{"gridworks.grid.v1.GridService", address(options_.grid_address)},
+        {"gridworks.game.v1.GameService", address(options_.game_address)},
+        {"gridworks.payments.v1.PaymentService", address(options_.payments_address)}}}};
+  co_return http::JsonResponse(200, body);
 }
 
 Task<Response> Site::Alive(const Request& /*request*/) { co_return Response::Text(200, "ok"); }
 
 // Once started it ignores the database and the services: with them down there is still a page.
 Task<Response> Site::Ready(const Request& /*request*/) {
-  if (!server_.has_started()) co_return Response::Text(503, "starting; the log has the reason");
-  co_return server_.ready() ? Response::Text(200, "ok") : Response::Text(503, "draining");
+  if (!parts_.server.has_started())
+    co_return Response::Text(503, "starting; the log has the reason");
+  co_return parts_.server.ready() ? Response::Text(200, "ok") : Response::Text(503, "draining");
 }
 
 Task<Response> Site::Upgrade(const Request& request) {
@@ -228,16 +270,18 @@ Task<Response> Site::Upgrade(const Request& request) {
     co_return http::JsonError(
         400, absl::StrCat("The subprotocol must be ", kBinarySubprotocol, ", or none for JSON."));
   }
-  auto credentials = socket_auth_.Admit(request);
-  if (!credentials.ok()) {
-    co_return http::JsonError(401, credentials.status().message())
-        .Add("WWW-Authenticate", "Bearer");
+  absl::StatusOr<std::shared_ptr<Credentials>> credentials;
+  if (BearerAuth::IsOffered(request)) {
+    credentials = co_await parts_.bearers.Admit(request);
+  } else {
+    credentials = parts_.browsers.Admit(request);
   }
+  if (!credentials.ok()) co_return Refusal(credentials.status());
   Response response;
   response.status = 101;
   if (binary) response.Add("Sec-WebSocket-Protocol", kBinarySubprotocol);
-  response.upgrade = [this, binary, make = *std::move(credentials)](http::WebSocket& socket) {
-    return bridge_.Open(socket, binary ? BinaryCodec() : JsonCodec(), make(socket));
+  response.upgrade = [this, binary, whose = *std::move(credentials)](http::WebSocket& socket) {
+    return parts_.bridge.Open(socket, binary ? BinaryCodec() : JsonCodec(), whose);
   };
   co_return response;
 }

@@ -43,6 +43,21 @@ target_link_libraries(payments_proto PUBLIC grid_proto)
 proto_library(game_proto "${here}"
   gridworks/game/v1/battleship.proto gridworks/game/v1/game.proto gridworks/game/v1/sequence.proto)
 
+proto_library(account_proto "${here}" gridworks/account/v1/account.proto)
+
+# Generated code keeps no comments, so the set that the gateway serves is made apart from it.
+file(GLOB_RECURSE all_protos CONFIGURE_DEPENDS *.proto)
+add_custom_command(
+  OUTPUT descriptors.cc
+  COMMAND protobuf::protoc -odescriptors.binpb --include_imports --include_source_info "-I${here}"
+          gridworks/grid/v1/grid.proto gridworks/payments/v1/payments.proto
+          gridworks/game/v1/game.proto google/rpc/error_details.proto
+  COMMAND "${CMAKE_COMMAND}" -DINPUT=descriptors.binpb -DOUTPUT=descriptors.cc
+          -P "${here}/embed_descriptors.cmake"
+  DEPENDS ${all_protos} embed_descriptors.cmake
+  VERBATIM)
+gridworks_library(api_descriptors SOURCES "${CMAKE_CURRENT_BINARY_DIR}/descriptors.cc")
+
 proto_library(health_proto "${here}" grpc/health/v1/health.proto)
 
 # All that clang-tidy needs built.

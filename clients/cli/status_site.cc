@@ -26,6 +26,9 @@ HealthCheckResponse ResponseTo(const HealthCheckRequest&);
 namespace gridworks::cli {
 namespace {
 
+// Room for any proxy's error page.
+constexpr size_t kMaxAnswerBytes = size_t{256} << 10;
+
 namespace health = grpc::health::v1;
 
 constexpr std::chrono::seconds kHealthTimeout{3};
@@ -80,7 +83,7 @@ class SiteChecks {
   // Returns whether it answers at all.
   Task<bool> CheckGateway(const WebAddress& gateway) {
     const http::Request request{.method = "GET", .target = "/readyz"};
-    const auto answer = co_await http_.Fetch(gateway, request);
+    const auto answer = co_await http_.Fetch(gateway, request, kMaxAnswerBytes);
     ReportProgram("gateway", gateway.Authority(), answer.ok(),
                   answer.ok() && answer->status == 200);
     co_return answer.ok();
@@ -105,7 +108,7 @@ class SiteChecks {
                             bool gateway_answers) {
     constexpr const char* kPart = "public URL";
     const http::Request request{.method = "GET", .target = "/config.json"};
-    const auto answer = co_await http_.Fetch(url, request);
+    const auto answer = co_await http_.Fetch(url, request, kMaxAnswerBytes);
     const std::string remedy =
         gateway_answers ? absl::StrCat(
                               "Check GRIDWORKS_PUBLIC_URL, its DNS record and certificate, "

@@ -5,8 +5,8 @@ cd "$(dirname "$0")/../.."
 
 prefix=$PWD/build/newest-libraries
 watched=(libgrpc libprotobuf libabseil libboost-devel libpq gxx)
-others=(cli11 gmock gtest icu libcurl libsystemd nlohmann_json openssl prometheus-cpp
-  rapidcheck re2 spdlog zlib)
+others=(cli11 gmock gtest icu libcurl libnghttp2 libsystemd nlohmann_json openssl
+  prometheus-cpp rapidcheck re2 spdlog zlib)
 
 if ! command -v micromamba >/dev/null; then
   echo "Install micromamba, which fetches the libraries." >&2

@@ -50,7 +50,12 @@ const vite = await createServer({
     host: "127.0.0.1",
     port: port + VITE_PORT_OFFSET,
     strictPort: true,
-    proxy: { "/auth/": gateway, "/config.json": gateway, "/ws": { target: gateway, ws: true } },
+    proxy: {
+      "/api/": gateway,
+      "/auth/": gateway,
+      "/config.json": gateway,
+      "/ws": { target: gateway, ws: true },
+    },
   },
 });
 await vite.listen();

@@ -1,6 +1,10 @@
 #include "gateway/auth/auth_routes.h"
 
-#include "gateway/http/json.h"
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "gateway/auth/refusal.h"
 #include "services/platform/auth/token.h"
 #include "services/platform/base/cause.h"
 #include "services/platform/base/log.h"
@@ -13,15 +17,32 @@ using http::Request;
 using http::Response;
 using nlohmann::json;
 
-// Nothing can revoke it.
-constexpr absl::Duration kScriptTokenLifetime = absl::Hours(1);
+// A service takes it without asking whether its key still works.
+constexpr absl::Duration kKeyTokenLifetime = absl::Minutes(5);
+
+constexpr size_t kMaxUserAgent = 300;
 
 Response BackToLogin(const std::string& error, const std::string& return_to) {
   return Response::Redirect("/login?" +
                             http::Form({{"error", error}, {"return_to", return_to}}).Encode());
 }
 
-Response Unavailable(const absl::Status& status) { return http::JsonError(503, status); }
+Response NotAllowed(const User& user, const std::string& return_to) {
+  const http::Form query = {
+      {"error", "not_allowed"}, {"login", user.login}, {"return_to", return_to}};
+  return Response::Redirect("/login?" + query.Encode());
+}
+
+const char* ErrorCodeFor(const absl::Status& not_stored) {
+  if (absl::IsFailedPrecondition(not_stored)) return "being_deleted";
+  return postgres::IsBusy(not_stored) ? "busy" : "database_unavailable";
+}
+
+Device DeviceOf(const Request& request) {
+  std::string user_agent(request.Header("User-Agent").substr(0, kMaxUserAgent));
+  std::erase_if(user_agent, [](char c) { return !absl::ascii_isprint(c); });
+  return {.address = request.client.text, .user_agent = std::move(user_agent)};
+}
 
 json Describe(const std::optional<User>& user) {
   if (!user) return nullptr;
@@ -32,25 +53,30 @@ json Describe(const std::optional<User>& user) {
 }  // namespace
 
 AuthRoutes::AuthRoutes(EventLoop& loop, const AuthOptions& options, SignInStore& sign_ins,
-                       SocketAuth& sockets)
+                       SocketAuth& sockets, BearerAuth& bearers, Limits& limits)
     : loop_(loop),
       token_keys_(options.token_keys),
       cookies_(options),
       github_(options),
       sign_ins_(sign_ins),
-      sockets_(sockets) {}
+      sockets_(sockets),
+      bearers_(bearers),
+      limits_(limits) {}
 
 Task<Response> AuthRoutes::Login(const Request& request) {
+  if (auto refusal = CountAttempt(request)) co_return *std::move(refusal);
   Response response;
   const std::string browser_secret = cookies_.KeepGuest(request, response);
   const Attempt attempt = Attempt::Begin(token_keys_, browser_secret,
                                          request.Query().Get("return_to"), loop_.WallTime());
+  const bool choose_account = !request.Query().Get("choose_account").empty();
   response.status = 302;
-  co_return response.Add("Location", github_.AuthorizeUrl(attempt))
+  co_return response.Add("Location", github_.AuthorizeUrl(attempt, choose_account))
       .Add("Cache-Control", "no-store");
 }
 
 Task<Response> AuthRoutes::Callback(const Request& request) {
+  if (auto refusal = CountAttempt(request)) co_return *std::move(refusal);
   const http::Form query = request.Query();
   const std::optional<Attempt> attempt =
       Attempt::Resume(token_keys_, cookies_.GuestSecret(request).value_or(""), query.Get("state"),
@@ -74,11 +100,16 @@ Task<Response> AuthRoutes::Callback(const Request& request) {
   const std::string secret = RandomHex(32);
   const std::string hash = Digest(secret);
   const std::optional<std::string> replaced = Cookies::SessionHash(request);
-  const absl::Status created = co_await sign_ins_.Create(request.context, hash, *user, replaced);
-  if (!created.ok()) {
-    co_return BackToLogin(postgres::IsBusy(created) ? "busy" : "database_unavailable",
-                          attempt->return_to);
+  const Device device = DeviceOf(request);
+  const absl::Status created =
+      co_await sign_ins_.Create(request.context, hash, *user, replaced, device);
+  if (absl::IsPermissionDenied(created)) {
+    LogInfo(
+        "refused a user who is on no allow-list",
+        {{"user", sign_ins_.OwnerOf(*user).id()}, {"login", user->login}, {"trace_id", trace_id}});
+    co_return NotAllowed(*user, attempt->return_to);
   }
+  if (!created.ok()) co_return BackToLogin(ErrorCodeFor(created), attempt->return_to);
 
   LogInfo("signed in", {{"user", sign_ins_.OwnerOf(*user).id()}, {"trace_id", trace_id}});
   Response response = Response::Redirect(attempt->return_to);
@@ -88,7 +119,7 @@ Task<Response> AuthRoutes::Callback(const Request& request) {
 
 Task<Response> AuthRoutes::Me(const Request& request) {
   const auto user = co_await CurrentUser(request);
-  if (!user.ok()) co_return Unavailable(user.status());
+  if (!user.ok()) co_return Refusal(user.status());
   const std::optional<auth::Owner> guest = cookies_.Guest(request);
   const json guest_tag = guest ? json(Digest(guest->id())) : json(nullptr);
   Response response = http::JsonResponse(200, {{"user", Describe(*user)}, {"guestTag", guest_tag}});
@@ -103,23 +134,42 @@ Task<Response> AuthRoutes::Logout(const Request& request) {
   const std::optional<std::string> hash = Cookies::SessionHash(request);
   if (!hash) co_return response;
   const absl::Status removed = co_await sign_ins_.SignOut(request.context, *hash);
-  if (!removed.ok()) co_return Unavailable(removed);
+  if (!removed.ok()) co_return Refusal(removed);
   sockets_.Recheck(*hash);
   cookies_.EndSession(response);
   co_return response;
 }
 
 Task<Response> AuthRoutes::Token(const Request& request) {
-  const auto user = co_await CurrentUser(request);
-  if (!user.ok()) co_return Unavailable(user.status());
-  if (!user->has_value()) co_return http::JsonError(401, "Sign in to get a token.");
-  const auth::Caller caller{.owner = sign_ins_.OwnerOf(**user),
-                            .guest = cookies_.Guest(request),
-                            .expire_time = loop_.WallTime() + kScriptTokenLifetime};
-  const json body = {{"token", auth::MintToken(token_keys_, caller)},
-                     {"expireTime", absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", caller.expire_time,
-                                                     absl::UTCTimeZone())}};
+  const absl::StatusOr<auth::Caller> caller = co_await CallerForToken(request);
+  if (!caller.ok()) co_return Refusal(caller.status());
+  const json body = {{"token", auth::MintToken(token_keys_, *caller)},
+                     {"expireTime", http::JsonTime(caller->expire_time)}};
   co_return http::JsonResponse(200, body);
+}
+
+Task<absl::StatusOr<auth::Caller>> AuthRoutes::CallerForToken(const Request& request) {
+  // Not a token, which could then be renewed for ever.
+  if (BearerAuth::OffersKey(request)) {
+    CO_ASSIGN_OR_RETURN(Bearer key, co_await bearers_.Identify(request));
+    key.caller.expire_time = std::min(key.caller.expire_time, loop_.WallTime() + kKeyTokenLifetime);
+    co_return key.caller;
+  }
+  CO_ASSIGN_OR_RETURN(const std::optional<User> user, co_await CurrentUser(request));
+  if (!user) co_return absl::UnauthenticatedError("Sign in to get a token.");
+  co_return auth::Caller{.owner = sign_ins_.OwnerOf(*user),
+                         .guest = cookies_.Guest(request),
+                         .expire_time = loop_.WallTime() + kScriptTokenLifetime,
+                         .origin = BearerAuth::OriginFor(*user)};
+}
+
+std::optional<Response> AuthRoutes::CountAttempt(const Request& request) {
+  const std::optional<auth::Owner> guest = cookies_.Guest(request);
+  const absl::Status spent = limits_.Spend(
+      {.network = request.client.network, .owner = guest ? guest->id() : ""}, Expense::kSignIn);
+  if (spent.ok()) return std::nullopt;
+  return Response::Text(429, absl::StrCat("There were ", spent.message(), "."))
+      .AddRetryAfter(spent);
 }
 
 Task<absl::StatusOr<std::optional<User>>> AuthRoutes::CurrentUser(const Request& request) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
+#include "gateway/auth/bearer_auth.h"
 #include "gateway/auth/cookies.h"
 #include "gateway/auth/github.h"
 #include "gateway/auth/options.h"
@@ -14,11 +15,15 @@
 
 namespace gridworks::gateway {
 
-// The routes under /auth/. The caller has checked the method and the Origin.
+// The routes that sign in and out, and give tokens. The caller has checked the method and the
+// Origin.
 class AuthRoutes {
  public:
+  // Of the token that a sign-in gives. Nothing can revoke it.
+  static constexpr absl::Duration kScriptTokenLifetime = absl::Hours(1);
+
   AuthRoutes(EventLoop& loop, const AuthOptions& options, SignInStore& sign_ins,
-             SocketAuth& sockets);
+             SocketAuth& sockets, BearerAuth& bearers, Limits& limits);
 
   Task<http::Response> Login(const http::Request& request);
   Task<http::Response> Callback(const http::Request& request);
@@ -30,12 +35,18 @@ class AuthRoutes {
   Task<absl::StatusOr<std::optional<User>>> CurrentUser(const http::Request& request);
 
  private:
+  // The refusal of one sign-in attempt too many.
+  std::optional<http::Response> CountAttempt(const http::Request& request);
+  Task<absl::StatusOr<auth::Caller>> CallerForToken(const http::Request& request);
+
   EventLoop& loop_;
   KeyRing token_keys_;
   Cookies cookies_;
   GitHub github_;
   SignInStore& sign_ins_;
   SocketAuth& sockets_;
+  BearerAuth& bearers_;
+  Limits& limits_;
 };
 
 }  // namespace gridworks::gateway

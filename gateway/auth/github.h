@@ -16,10 +16,11 @@ class GitHub {
  public:
   explicit GitHub(const AuthOptions& options);
 
-  // Where to send the browser. It asks for no scopes: the public profile is enough.
-  std::string AuthorizeUrl(const Attempt& attempt) const;
+  // Where to send the browser. It asks for a scope only if organizations are to be checked. With
+  // `choose_account`, GitHub asks which account to use.
+  std::string AuthorizeUrl(const Attempt& attempt, bool choose_account) const;
 
-  // Trades `code` for a token, uses that once to learn who signed in, and drops it. An error's
+  // Trades `code` for a token, uses that to learn who signed in, and drops it. An error's
   // message is a code for the login page.
   Task<absl::StatusOr<User>> Identify(const std::string& code, const Attempt& attempt);
 
@@ -27,7 +28,13 @@ class GitHub {
   static std::string ErrorCode(absl::string_view error);
 
  private:
+  Task<absl::StatusOr<http::Response>> Get(const std::string& target, const std::string& token,
+                                           size_t max_bytes);
+  // The first allowed entry among the token's user's organizations or teams; empty if none is.
+  Task<absl::StatusOr<std::string>> FindMembership(const char* list, const std::string& token);
+
   GitHubApp app_;
+  AllowList allowed_;
   std::string callback_url_;
   http::Client client_;
 };

@@ -49,6 +49,8 @@ absl::StatusOr<AuthOptions> AuthOptions::FromSettings(const Settings& settings, 
   ASSIGN_OR_RETURN(WebAddress public_url, PublicUrl(settings, port));
   ASSIGN_OR_RETURN(GitHubApp github, ReadApp(settings, port));
   ASSIGN_OR_RETURN(KeyRing token_keys, KeyRing::FromSetting(settings, "TOKEN_KEYS"));
+  ASSIGN_OR_RETURN(AllowList allowed, AllowList::FromSettings(settings));
+  ASSIGN_OR_RETURN(const bool guests, settings.Flag("GUESTS", true));
   if (github.is_stand_in && !public_url.IsLoopback()) {
     return BadSetting("GITHUB_CLIENT_ID",
                       "and GRIDWORKS_GITHUB_CLIENT_SECRET must be set when GRIDWORKS_PUBLIC_URL is "
@@ -60,7 +62,8 @@ absl::StatusOr<AuthOptions> AuthOptions::FromSettings(const Settings& settings, 
                       "(by default GRIDWORKS_GITHUB_URL) must be a loopback address unless "
                       "GRIDWORKS_GITHUB_CLIENT_ID and GRIDWORKS_GITHUB_CLIENT_SECRET are set");
   }
-  return AuthOptions{std::move(public_url), std::move(github), std::move(token_keys)};
+  return AuthOptions{std::move(public_url), std::move(github), std::move(token_keys),
+                     std::move(allowed), guests};
 }
 
 }  // namespace gridworks::gateway

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "gateway/auth/allow_list.h"
 #include "services/platform/base/key_ring.h"
 #include "services/platform/base/settings.h"
 #include "services/platform/base/web_address.h"
@@ -29,6 +30,9 @@ struct AuthOptions {
   WebAddress public_url;
   GitHubApp github;
   KeyRing token_keys;
+  AllowList allowed;
+  // Without them, every page and call needs a user.
+  bool guests = true;
 };
 
 }  // namespace gridworks::gateway

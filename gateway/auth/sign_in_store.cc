@@ -1,5 +1,6 @@
 #include "gateway/auth/sign_in_store.h"
 
+#include "gateway/auth/revoke.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::gateway {
@@ -30,8 +31,26 @@ constexpr absl::string_view kCreate = R"sql(
     DELETE FROM auth.sign_outs WHERE secret_hash = ANY (ARRAY(
       SELECT secret_hash FROM auth.sign_outs WHERE create_time < now() - $9::interval
       LIMIT 1000 FOR UPDATE SKIP LOCKED)))
-  INSERT INTO auth.sign_ins (secret_hash, github_host, github_id, login, name)
-  VALUES ($1, $2, $3, $4, $5))sql";
+  INSERT INTO auth.sign_ins (secret_hash, github_host, github_id, login, name, organization,
+                             address, user_agent)
+  VALUES ($1, $2, $3, $4, $5, $10, $11, $12))sql";
+
+constexpr absl::string_view kRefresh = R"sql(
+  WITH keys AS (
+    UPDATE auth.api_keys SET login = $3, organization = $4, sign_in_time = now()
+    WHERE github_host = $1 AND github_id = $2)
+  UPDATE auth.sign_ins SET login = $3, organization = $4
+  WHERE github_host = $1 AND github_id = $2 AND (login, organization) <> ($3, $4))sql";
+
+// A new account must not meet the old one's records, nor the erasure's last round.
+constexpr absl::string_view kCloseErasure =
+    "DELETE FROM auth.erasures WHERE owner = $1 AND is_erased";
+constexpr absl::string_view kFindErasure = "SELECT owner FROM auth.erasures WHERE owner = $1";
+
+constexpr absl::string_view kList = R"sql(
+  SELECT id, secret_hash, address, user_agent, create_time, use_time FROM auth.sign_ins
+  WHERE github_host = $1 AND github_id = $2 AND use_time >= now() - $3::interval
+  ORDER BY use_time DESC)sql";
 
 // Use is noted at most once an hour, so that a lookup is nearly always a plain read.
 constexpr absl::string_view kFind = R"sql(
@@ -41,9 +60,13 @@ constexpr absl::string_view kFind = R"sql(
   ), noted AS (
     UPDATE auth.sign_ins SET use_time = now()
     WHERE secret_hash IN (SELECT secret_hash FROM live WHERE use_time < now() - interval '1 hour'))
-  SELECT secret_hash, github_id, login, name, NULL AS microseconds_since_sign_out FROM live
+  SELECT secret_hash, github_id, login, name,
+         CASE WHEN create_time > now() - $4::interval THEN organization ELSE '' END AS organization,
+         NULL AS microseconds_since_sign_out
+  FROM live
   UNION ALL
-  SELECT secret_hash, NULL, NULL, NULL, (extract(epoch FROM now() - create_time) * 1e6)::bigint
+  SELECT secret_hash, NULL, NULL, NULL, NULL,
+         (extract(epoch FROM now() - create_time) * 1e6)::bigint
   FROM auth.sign_outs WHERE secret_hash = ANY ($1))sql";
 
 constexpr absl::string_view kSignOut = R"sql(
@@ -58,22 +81,36 @@ constexpr absl::string_view kSignOut = R"sql(
 }  // namespace
 
 Task<absl::Status> SignInStore::Create(const Context& context, const std::string& hash,
-                                       const User& user,
-                                       const std::optional<std::string>& replaces) {
+                                       const User& user, const std::optional<std::string>& replaces,
+                                       const Device& device) {
   const std::string host = github_host_;
-  co_return co_await database_.Run(context, [&](postgres::Connection& db) {
+  const std::string owner = OwnerOf(user).id();
+  const bool admitted = allowed_.Admits(user);
+  const auto create = [&](postgres::Connection& db) -> absl::Status {
+    RETURN_IF_ERROR(LockUser(db, user.github_id));
+    RETURN_IF_ERROR(
+        db.Query(kRefresh, {host, user.github_id, user.login, user.organization}).status());
+    if (!admitted) return absl::OkStatus();
+    RETURN_IF_ERROR(db.Query(kCloseErasure, {owner}).status());
+    ASSIGN_OR_RETURN(const postgres::Rows erasures, db.Query(kFindErasure, {owner}));
+    if (!erasures.empty()) return absl::FailedPreconditionError("the account is being erased");
     return db
         .Query(kCreate, {hash, host, user.github_id, user.login, user.name, replaces, kMaxIdle,
-                         kMaxSignInsPerUser - 1, kSignOutMemory})
+                         kMaxSignInsPerUser - 1, kSignOutMemory, user.organization, device.address,
+                         device.user_agent})
         .status();
+  };
+  const absl::Status stored = co_await database_.Run(context, [&](postgres::Connection& db) {
+    return db.InTransaction([&] { return create(db); });
   });
+  co_return admitted ? stored : absl::PermissionDeniedError("the user is on no allow-list");
 }
 
 Task<absl::StatusOr<SignInStore::Found>> SignInStore::Find(const Context& context,
                                                            const std::vector<std::string>& hashes) {
   const std::string host = github_host_;
   const auto find = [&](postgres::Connection& db) {
-    return db.Query(kFind, {hashes, host, kMaxIdle});
+    return db.Query(kFind, {hashes, host, kMaxIdle, kMembershipLife});
   };
   CO_ASSIGN_OR_RETURN(const postgres::Rows rows, co_await database_.Run(context, find));
   Found found;
@@ -81,11 +118,13 @@ Task<absl::StatusOr<SignInStore::Found>> SignInStore::Find(const Context& contex
     const std::string& hash = row.Text("secret_hash");
     if (row.IsNull("github_id")) {
       found.since_sign_out.emplace(hash, row.Integer("microseconds_since_sign_out"));
-    } else {
-      found.users[hash] = {.github_id = row.Integer("github_id"),
-                           .login = row.Text("login"),
-                           .name = row.Text("name")};
+      continue;
     }
+    User user{.github_id = row.Integer("github_id"),
+              .login = row.Text("login"),
+              .name = row.Text("name"),
+              .organization = row.Text("organization")};
+    if (allowed_.Admits(user)) found.users[hash] = std::move(user);
   }
   co_return found;
 }
@@ -94,6 +133,24 @@ Task<absl::Status> SignInStore::SignOut(const Context& context, const std::strin
   co_return co_await database_.Run(context, [&](postgres::Connection& db) {
     return db.Query(kSignOut, {hash, kSignOutMemory}).status();
   });
+}
+
+Task<absl::StatusOr<std::vector<SignIn>>> SignInStore::List(const Context& context,
+                                                            const User& user) {
+  const std::string host = github_host_;
+  const auto list = [&](postgres::Connection& db) {
+    return db.Query(kList, {host, user.github_id, kMaxIdle});
+  };
+  CO_ASSIGN_OR_RETURN(const postgres::Rows rows, co_await database_.Run(context, list));
+  std::vector<SignIn> sign_ins;
+  for (const postgres::Row& row : rows) {
+    sign_ins.push_back({.id = row.Text("id"),
+                        .hash = row.Text("secret_hash"),
+                        .device = {row.Text("address"), row.Text("user_agent")},
+                        .create_time = row.Time("create_time"),
+                        .use_time = row.Time("use_time")});
+  }
+  co_return sign_ins;
 }
 
 }  // namespace gridworks::gateway

@@ -4,40 +4,23 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "services/platform/auth/token.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::gateway {
-namespace {
-
-// A token that came with the upgrade.
-class Script final : public Credentials {
- public:
-  explicit Script(std::string authorization) : authorization_(std::move(authorization)) {}
-
-  void Get(Callback done) override { done(authorization_); }
-
- private:
-  std::string authorization_;
-};
-
-}  // namespace
 
 // A browser's cookies, from which tokens are minted that the page never sees.
 class SocketAuth::Browser final : public Credentials {
  public:
-  Browser(SocketAuth& all, http::WebSocket& socket, std::optional<auth::Owner> guest,
-          const std::optional<std::string>& session_hash, Instant admitted)
+  Browser(SocketAuth& all, const http::Request& upgrade)
       : all_(all),
-        socket_(socket),
-        admitted_(admitted),
-        guest_(std::move(guest)),
-        known_(!session_hash) {
-    if (!session_hash) return;
-    entry_ = all_.browsers_.emplace(*session_hash, this);
-    all_.Recheck(*session_hash);
+        admitted_(all.loop_.Now()),
+        network_(upgrade.client.network),
+        guest_(all.cookies_.Guest(upgrade)) {
+    const std::optional<std::string> hash = Cookies::SessionHash(upgrade);
+    known_ = !hash;
+    if (hash) entry_ = all_.browsers_.emplace(*hash, this);
   }
 
   ~Browser() override {
@@ -50,13 +33,31 @@ class SocketAuth::Browser final : public Credentials {
     all_.Recheck(hash());
   }
 
+  absl::Status Spend(Expense expense) override { return all_.limits_.Spend(party(), expense); }
+
+  void Watch(std::function<void(const absl::Status&)> on_end) override {
+    on_end_ = std::move(on_end);
+    if (entry_) all_.Recheck(hash());
+  }
+
+  absl::Status TakePlace() {
+    place_.reset();
+    ASSIGN_OR_RETURN(Limits::Place place, all_.limits_.Enter(party()));
+    place_.emplace(std::move(place));
+    return absl::OkStatus();
+  }
+
   void OnLookedUp(const SignInStore::Found& found) {
+    // The socket has yet to open, and will then ask again; or it is closing.
+    if (!on_end_) return;
     if (const auto user = found.users.find(hash()); user != found.users.end()) {
       user_ = all_.sign_ins_.OwnerOf(user->second);
     } else if (user_ || SignedOutSinceAdmitted(found)) {
-      return socket_.Close(http::CloseCode::kSignedOut, "signed out");
+      return End(absl::UnauthenticatedError("signed out"));
     }
-    known_ = true;
+    if (!std::exchange(known_, true)) {
+      if (const absl::Status placed = TakePlace(); !placed.ok()) return End(placed);
+    }
     if (waiting_) std::exchange(waiting_, nullptr)(Authorization());
   }
 
@@ -67,6 +68,15 @@ class SocketAuth::Browser final : public Credentials {
  private:
   const std::string& hash() const { return (*entry_)->first; }
 
+  void End(const absl::Status& why) { std::exchange(on_end_, nullptr)(why); }
+
+  // Until its sign-in has been looked up, a browser is taken at its word.
+  Party party() const {
+    if (!known_) return {network_, hash(), true};
+    if (user_) return {network_, user_->id(), true};
+    return {network_, guest_ ? guest_->id() : "", false};
+  }
+
   // A sign-out can overtake a socket's first lookup. A cookie that was dead all along is another
   // matter: its browser is a guest, and to close its socket would only bring it back again.
   bool SignedOutSinceAdmitted(const SignInStore::Found& found) const {
@@ -75,7 +85,8 @@ class SocketAuth::Browser final : public Credentials {
            since->second <= all_.loop_.Now() - admitted_;
   }
 
-  std::string Authorization() const {
+  absl::StatusOr<std::string> Authorization() const {
+    if (!user_ && !all_.guests_) return auth::UserRequired();
     if (!user_ && !guest_) return "";
     const auth::Caller caller{.owner = user_ ? *user_ : *guest_,
                               .guest = user_ ? guest_ : std::nullopt,
@@ -84,42 +95,35 @@ class SocketAuth::Browser final : public Credentials {
   }
 
   SocketAuth& all_;
-  http::WebSocket& socket_;
   Instant admitted_;
+  std::string network_;
   std::optional<auth::Owner> guest_;
   std::optional<auth::Owner> user_;
   // Whether user_ is settled.
   bool known_;
   std::optional<std::multimap<std::string, Browser*>::iterator> entry_;
+  std::optional<Limits::Place> place_;
   Callback waiting_;
+  std::function<void(const absl::Status&)> on_end_;
 };
 
-SocketAuth::SocketAuth(EventLoop& loop, const AuthOptions& options, SignInStore& sign_ins)
+SocketAuth::SocketAuth(EventLoop& loop, const AuthOptions& options, SignInStore& sign_ins,
+                       Limits& limits)
     : loop_(loop),
       token_keys_(options.token_keys),
       cookies_(options),
+      guests_(options.guests),
       sign_ins_(sign_ins),
+      limits_(limits),
       lookups_(loop, std::bind_front(&SocketAuth::LookUp, this)),
       recheck_(loop, [this] { RecheckAll(); }) {
   recheck_.SetAfter(kRecheckPeriod);
 }
 
-absl::StatusOr<SocketAuth::MakeCredentials> SocketAuth::Admit(const http::Request& upgrade) {
-  std::string authorization(upgrade.Header("Authorization"));
-  // A proxy's Basic authentication is none of our business.
-  if (absl::StartsWithIgnoreCase(authorization, "Bearer")) {
-    ASSIGN_OR_RETURN(const auth::Caller caller,
-                     auth::VerifyBearer(token_keys_, authorization, loop_.WallTime()));
-    // Minted afresh with the same claims, so that only clean text reaches gRPC's metadata.
-    authorization = absl::StrCat("Bearer ", auth::MintToken(token_keys_, caller));
-    return [authorization](http::WebSocket& /*socket*/) {
-      return std::make_unique<Script>(authorization);
-    };
-  }
-  return [this, guest = cookies_.Guest(upgrade), hash = Cookies::SessionHash(upgrade),
-          now = loop_.Now()](http::WebSocket& socket) {
-    return std::make_unique<Browser>(*this, socket, guest, hash, now);
-  };
+absl::StatusOr<std::shared_ptr<Credentials>> SocketAuth::Admit(const http::Request& upgrade) {
+  auto browser = std::make_shared<Browser>(*this, upgrade);
+  RETURN_IF_ERROR(browser->TakePlace());
+  return browser;
 }
 
 void SocketAuth::RecheckAll() {

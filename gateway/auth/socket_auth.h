@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -10,12 +9,12 @@
 #include "gateway/auth/cookies.h"
 #include "gateway/auth/options.h"
 #include "gateway/auth/sign_in_store.h"
-#include "gateway/bridge/bridge.h"
+#include "gateway/bridge/credentials.h"
 #include "services/platform/feed/change_reader.h"
 
 namespace gridworks::gateway {
 
-// Gives each websocket its credentials, and closes those whose sign-in has ended.
+// Gives each browser's websocket its credentials, and closes those whose sign-in has ended.
 //
 // An upgrade never waits for the database, so grids flow while it is down. The sign-in is looked up
 // meanwhile; only calls that need it wait, and if the lookup fails they fail. A user is never taken
@@ -28,12 +27,10 @@ class SocketAuth {
   // Services end a stream when its token expires, and the client reopens it.
   static constexpr absl::Duration kTokenLifetime = absl::Minutes(15);
 
-  using MakeCredentials = std::function<std::unique_ptr<Credentials>(http::WebSocket&)>;
+  SocketAuth(EventLoop& loop, const AuthOptions& options, SignInStore& sign_ins, Limits& limits);
 
-  SocketAuth(EventLoop& loop, const AuthOptions& options, SignInStore& sign_ins);
-
-  // For the socket that `upgrade` asks for. A bad bearer token is UNAUTHENTICATED.
-  absl::StatusOr<MakeCredentials> Admit(const http::Request& upgrade);
+  // By the cookies of `upgrade`, within the limits.
+  absl::StatusOr<std::shared_ptr<Credentials>> Admit(const http::Request& upgrade);
 
   // Looks the sign-in up now, for the sockets that hold it.
   void Recheck(const std::string& session_hash) { lookups_.Note(session_hash); }
@@ -47,7 +44,9 @@ class SocketAuth {
   EventLoop& loop_;
   KeyRing token_keys_;
   Cookies cookies_;
+  const bool guests_;
   SignInStore& sign_ins_;
+  Limits& limits_;
   std::multimap<std::string, Browser*> browsers_;
   ChangeReader lookups_;
   Timer recheck_;

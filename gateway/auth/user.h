@@ -11,6 +11,8 @@ struct User {
   std::string login;
   // Empty if the profile has none.
   std::string name;
+  // The entry of GRIDWORKS_ALLOWED_ORGS that they belong to, if that was seen within a day.
+  std::string organization;
 };
 
 }  // namespace gridworks::gateway

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <functional>
+#include <chrono>
 #include <memory>
 #include <string>
 
 #include "absl/container/node_hash_map.h"
 #include "absl/status/statusor.h"
 #include "gateway/bridge/codec.h"
+#include "gateway/bridge/credentials.h"
 #include "gateway/http/websocket.h"
 #include "google/protobuf/descriptor.h"
 #include "services/platform/loop/event_loop.h"
@@ -16,28 +17,19 @@
 
 namespace gridworks::gateway {
 
-// Whom a socket speaks for.
-class Credentials {
- public:
-  using Callback = std::function<void(const absl::StatusOr<std::string>& authorization)>;
-
-  virtual ~Credentials() = default;
-
-  // Calls `done` with the value for an `authorization` header, which is empty for a stranger: at
-  // once or later, but not after this object is destroyed. It replaces a `done` that still waits.
-  virtual void Get(Callback done) = 0;
-};
-
 // Carries gRPC calls over websockets. It knows methods only by their descriptors, so a new RPC in
 // an allowed service needs no code here.
 class Bridge {
  public:
+  static constexpr std::chrono::seconds kUnaryTimeout{10};
+
   enum class Identity { kNotNeeded, kNeeded };
 
   struct Method {
     const google::protobuf::MethodDescriptor& descriptor;
     rpc::Channel& channel;
     Identity identity;
+    Expense expense;
   };
 
   Bridge(EventLoop& loop, Metrics& metrics);
@@ -46,9 +38,17 @@ class Bridge {
   void Allow(const google::protobuf::ServiceDescriptor& service, rpc::Channel& channel,
              Identity identity);
 
+  // For an allowed method that costs more than other writes.
+  void SetExpense(const google::protobuf::MethodDescriptor& method, Expense expense);
+
+  // By a name such as "gridworks.grid.v1.GridService/StreamGrids". UNIMPLEMENTED if not allowed.
+  absl::StatusOr<const Method*> Find(absl::string_view name) const;
+
+  rpc::CallMetrics& call_metrics() { return call_metrics_; }
+
   // Serves one socket.
   std::unique_ptr<http::WebSocketHandler> Open(http::WebSocket& socket, const Codec& codec,
-                                               std::unique_ptr<Credentials> credentials);
+                                               std::shared_ptr<Credentials> credentials);
 
  private:
   friend class Session;
@@ -58,5 +58,8 @@ class Bridge {
   prometheus::Gauge& open_sockets_;
   absl::node_hash_map<std::string, Method> methods_;
 };
+
+// The end of a call that a stopping gateway will not see through.
+absl::Status Stopping();
 
 }  // namespace gridworks::gateway

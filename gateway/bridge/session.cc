@@ -3,19 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::gateway {
-namespace {
-
-absl::Status Stopping() {
-  return TryAgain("SERVICE_UNAVAILABLE", "the gateway is stopping; reconnect");
-}
-
-}  // namespace
 
 struct Session::OpenCall final : rpc::CallObserver {
   OpenCall(Session& owner, const v1::ClientFrame& first, const Bridge::Method& called)
@@ -27,10 +18,14 @@ struct Session::OpenCall final : rpc::CallObserver {
     session.bridge_.call_metrics_.Opened();
   }
 
+  // It may end the call.
   void Start(const std::string& authorization) {
+    if (const absl::Status spent = session.credentials_->Spend(method.expense); !spent.ok()) {
+      return session.End(*this, spent);
+    }
     rpc::CallOptions options{
         .method = &method.descriptor, .trace = trace, .authorization = authorization};
-    if (!method.descriptor.server_streaming()) options.timeout = kUnaryTimeout;
+    if (!method.descriptor.server_streaming()) options.timeout = Bridge::kUnaryTimeout;
     upstream = method.channel.Start(options, *this);
     for (std::string& request : std::exchange(early_requests, {}))
       upstream->Send(std::move(request));
@@ -69,9 +64,14 @@ struct Session::OpenCall final : rpc::CallObserver {
 };
 
 Session::Session(Bridge& bridge, http::WebSocket& socket, const Codec& codec,
-                 std::unique_ptr<Credentials> credentials)
+                 std::shared_ptr<Credentials> credentials)
     : bridge_(bridge), socket_(socket), codec_(codec), credentials_(std::move(credentials)) {
   bridge_.open_sockets_.Increment();
+  credentials_->Watch([this](const absl::Status& why) {
+    absl::IsResourceExhausted(why)
+        ? socket_.Close(http::CloseCode::kTryAgainLater, "too many sockets")
+        : socket_.Close(http::CloseCode::kSignedOut, "signed out");
+  });
 }
 
 Session::~Session() {
@@ -142,18 +142,13 @@ void Session::Open(const v1::ClientFrame& frame) {
 }
 
 absl::StatusOr<const Bridge::Method*> Session::Admit(absl::string_view method_name) const {
-  const auto found = bridge_.methods_.find(absl::StripPrefix(method_name, "/"));
-  if (found == bridge_.methods_.end()) {
-    return absl::UnimplementedError(
-        absl::StrCat("unknown method \"", absl::CEscape(method_name.substr(0, 100)),
-                     "\"; write it as in gridworks.grid.v1.GridService/StreamGrids"));
-  }
+  ASSIGN_OR_RETURN(const Bridge::Method* method, bridge_.Find(method_name));
   if (draining_) return Stopping();
   if (calls_.size() >= kMaxCalls) {
     return absl::ResourceExhaustedError(
         absl::StrCat("a socket may have ", kMaxCalls, " calls open; end one first"));
   }
-  return &found->second;
+  return method;
 }
 
 // An error ends the call.

@@ -13,10 +13,9 @@ class Session final : public http::WebSocketHandler {
  public:
   // A page has about five open.
   static constexpr size_t kMaxCalls = 64;
-  static constexpr std::chrono::seconds kUnaryTimeout{10};
 
   Session(Bridge& bridge, http::WebSocket& socket, const Codec& codec,
-          std::unique_ptr<Credentials> credentials);
+          std::shared_ptr<Credentials> credentials);
   ~Session() override;
 
   void OnMessage(absl::string_view bytes) override;
@@ -43,7 +42,7 @@ class Session final : public http::WebSocketHandler {
   Bridge& bridge_;
   http::WebSocket& socket_;
   const Codec& codec_;
-  std::unique_ptr<Credentials> credentials_;
+  std::shared_ptr<Credentials> credentials_;
   // In the order opened.
   std::vector<std::unique_ptr<OpenCall>> calls_;
   // Set while an oversized frame passes.

@@ -32,7 +32,7 @@ constexpr absl::string_view kPage = R"html(<!doctype html>
   <form method="post">
     <label for="name">Name</label>
     <input id="name" name="name" required autofocus maxlength="39" autocomplete="nickname"
-           autocapitalize="none" spellcheck="false">
+           autocapitalize="none" spellcheck="false">$1
     <p role="alert">$0</p>
     <button>Sign in</button>
     <button name="cancel" value="1" formnovalidate>Cancel</button>
@@ -41,11 +41,17 @@ constexpr absl::string_view kPage = R"html(<!doctype html>
 </html>
 )html";
 
+constexpr absl::string_view kOrganizations = R"html(
+    <p><label for="organizations">Organizations and teams</label>
+    <input id="organizations" name="organizations" placeholder="acme, acme/finance"
+           autocapitalize="none" spellcheck="false"></p>)html";
+
 }  // namespace
 
-http::Response NamePage(absl::string_view complaint) {
-  return http::Response::Content(complaint.empty() ? 200 : 400, "text/html; charset=utf-8",
-                                 absl::Substitute(kPage, complaint))
+http::Response NamePage(absl::string_view complaint, bool with_organizations) {
+  return http::Response::Content(
+             complaint.empty() ? 200 : 400, "text/html; charset=utf-8",
+             absl::Substitute(kPage, complaint, with_organizations ? kOrganizations : ""))
       .Add("Content-Security-Policy",
            "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'");
 }

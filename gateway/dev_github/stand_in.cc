@@ -4,8 +4,11 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "gateway/dev_github/memberships.h"
 #include "gateway/dev_github/name_page.h"
 #include "gateway/http/json.h"
 #include "services/platform/base/key_ring.h"
@@ -74,7 +77,10 @@ Response StandIn::Handle(const Request& request) {
     const Form form = Form::Parse(absl::StrCat(request.body, "&", request.RawQuery()));
     return TokenResponse(request, Exchange(form));
   }
-  if (absl::StripPrefix(path, "/api/v3") == "/user" && request.IsGet()) return Profile(request);
+  const absl::string_view api = absl::StripPrefix(path, "/api/v3");
+  if (request.IsGet() && (api == "/user" || api == "/user/orgs" || api == "/user/teams")) {
+    return Api(request, api);
+  }
   if (path == "/healthz") return Response::Text(200, "ok");
   return Response::Text(404, "This is the GitHub stand-in. Start from Gridworks' login page.");
 }
@@ -85,7 +91,8 @@ Response StandIn::Authorize(const Request& request) {
   }
   const Form query = request.Query();
   if (std::optional<Response> refusal = Refuse(query)) return *std::move(refusal);
-  if (request.IsGet()) return NamePage("");
+  const bool reads_organizations = absl::StrContains(query.Get("scope"), "read:org");
+  if (request.IsGet()) return NamePage("", reads_organizations);
 
   const auto back = [&](const char* name, const std::string& value) {
     const Form answer = {{name, value}, {"state", query.Get("state")}};
@@ -94,10 +101,16 @@ Response StandIn::Authorize(const Request& request) {
   const Form form = Form::Parse(request.body);
   if (!form.Get("cancel").empty()) return back("error", "access_denied");
   auto user = auth::StandInUser::Named(form.Get("name"));
-  if (!user.ok()) return NamePage(user.status().message());
+  if (!user.ok()) return NamePage(user.status().message(), reads_organizations);
+  std::optional<std::vector<std::string>> memberships;
+  if (reads_organizations) {
+    memberships.emplace() =
+        absl::StrSplit(form.Get("organizations"), absl::ByAnyChar(", "), absl::SkipEmpty());
+  }
   return back("code", Issue(codes_, {.user = *std::move(user),
                                      .redirect_uri = query.Get("redirect_uri"),
-                                     .code_challenge = query.Get("code_challenge")}));
+                                     .code_challenge = query.Get("code_challenge"),
+                                     .memberships = std::move(memberships)}));
 }
 
 Form StandIn::Exchange(const Form& form) {
@@ -115,11 +128,13 @@ Form StandIn::Exchange(const Form& form) {
   if (!grant.code_challenge.empty() && Digest(form.Get("code_verifier")) != grant.code_challenge) {
     return Error("bad_verification_code", "The code_verifier does not match the code_challenge.");
   }
-  return {
-      {"access_token", Issue(tokens_, std::move(grant))}, {"scope", ""}, {"token_type", "bearer"}};
+  const char* scope = grant.memberships ? "read:org" : "";
+  return {{"access_token", Issue(tokens_, std::move(grant))},
+          {"scope", scope},
+          {"token_type", "bearer"}};
 }
 
-Response StandIn::Profile(const Request& request) {
+Response StandIn::Api(const Request& request, absl::string_view path) {
   if (request.Header("User-Agent").empty()) {
     return Response::Text(403, "Requests must have a User-Agent header.");
   }
@@ -127,6 +142,11 @@ Response StandIn::Profile(const Request& request) {
   const Grant* grant =
       Find(tokens_, std::string(authorization.substr(authorization.find(' ') + 1)));
   if (grant == nullptr) return http::JsonResponse(401, {{"message", "Bad credentials"}});
+  if (path != "/user") {
+    if (!grant->memberships)
+      return http::JsonResponse(403, {{"message", "Needs the scope read:org"}});
+    return MembershipPage(request, *grant->memberships, /*teams=*/path == "/user/teams");
+  }
   return http::JsonResponse(
       200, {{"id", grant->user.id}, {"login", grant->user.login}, {"name", nullptr}});
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "gateway/http/message.h"
 #include "services/platform/auth/stand_in.h"
@@ -22,13 +24,15 @@ class StandIn {
     auth::StandInUser user;
     std::string redirect_uri;
     std::string code_challenge;
+    // As "org" or "org/team". Nothing without the scope read:org.
+    std::optional<std::vector<std::string>> memberships;
     Instant expiry;
   };
   using Grants = std::map<std::string, Grant>;
 
   http::Response Authorize(const http::Request& request);
   http::Form Exchange(const http::Form& form);
-  http::Response Profile(const http::Request& request);
+  http::Response Api(const http::Request& request, absl::string_view path);
 
   std::string Issue(Grants& grants, Grant grant);
   const Grant* Find(const Grants& grants, const std::string& secret) const;

@@ -12,6 +12,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "services/platform/base/program.h"
 
 namespace gridworks::http {
@@ -26,13 +27,15 @@ constexpr std::chrono::seconds kTimeout{8};
 // Requests under way at once. Each holds a thread and a few descriptors.
 constexpr size_t kThreads = 16;
 
-// For the headers, and again for the body. A GitHub profile is about 2 KB.
-constexpr size_t kMaxResponseBytes = size_t{256} << 10;
+struct Collected {
+  std::string text;
+  size_t max_bytes;
+};
 
 size_t Collect(char* bytes, size_t /*one*/, size_t count, void* destination) {
-  std::string& text = *static_cast<std::string*>(destination);
-  text.append(bytes, count);
-  return text.size() <= kMaxResponseBytes ? count : 0;
+  Collected& collected = *static_cast<Collected*>(destination);
+  collected.text.append(bytes, count);
+  return collected.text.size() <= collected.max_bytes ? count : 0;
 }
 
 // Left to itself, libcurl would ignore SSL_CERT_FILE, and parse every authority for each request.
@@ -41,8 +44,9 @@ CURLcode Trust(CURL* /*curl*/, void* context, void* authorities) {
   return set ? CURLE_OK : CURLE_SSL_CACERT_BADFILE;
 }
 
-std::string Explain(CURLcode code, absl::string_view detail) {
-  if (code == CURLE_WRITE_ERROR) return "the response is over 256 KiB";
+std::string Explain(CURLcode code, absl::string_view detail, size_t max_bytes) {
+  if (code == CURLE_WRITE_ERROR)
+    return absl::StrCat("the response is over ", max_bytes >> 10, " KiB");
   if (detail.empty()) return curl_easy_strerror(code);
   // What libcurl quotes may be a proxy's URL, with its password.
   const size_t quote = detail.find(" '");
@@ -50,16 +54,16 @@ std::string Explain(CURLcode code, absl::string_view detail) {
 }
 
 // Blocks its thread.
-Task<absl::StatusOr<Response>> Perform(WebAddress base, Request request, X509_STORE* authorities,
-                                       Clock::time_point deadline) {
+Task<absl::StatusOr<Response>> Perform(WebAddress base, Request request, size_t max_bytes,
+                                       X509_STORE* authorities, Clock::time_point deadline) {
   const auto failure = [&](absl::string_view cause) {
     return absl::UnavailableError(absl::StrCat(base.Origin(), ": ", cause));
   };
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
   if (left.count() <= 0) co_return failure("timed out behind other requests");
 
-  std::string head;
-  std::string body;
+  Collected head{.max_bytes = max_bytes};
+  Collected body{.max_bytes = max_bytes};
   std::array<char, CURL_ERROR_SIZE> detail{};
   curl_slist* headers = nullptr;
   for (const auto& [name, value] : request.headers) {
@@ -93,13 +97,16 @@ Task<absl::StatusOr<Response>> Perform(WebAddress base, Request request, X509_ST
   set(CURLOPT_WRITEFUNCTION, &Collect);
   set(CURLOPT_WRITEDATA, &body);
   if (code == CURLE_OK) code = curl_easy_perform(curl);
-  if (code != CURLE_OK) co_return failure(Explain(code, detail.data()));
+  if (code != CURLE_OK) co_return failure(Explain(code, detail.data(), max_bytes));
 
   long status = 0;
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
   Response response;
   response.status = static_cast<int>(status);
-  response.body = std::make_shared<const std::string>(std::move(body));
+  response.body = std::make_shared<const std::string>(std::move(body.text));
+  for (const absl::string_view line : absl::StrSplit(head.text, "\r\n")) {
+    response.headers.push_back(absl::StrSplit(line, absl::MaxSplits(':', 1)));
+  }
   co_return response;
 }
 
@@ -118,10 +125,12 @@ Client::Client() : shared_(std::make_unique<Shared>()) {
 
 Client::~Client() = default;
 
-Task<absl::StatusOr<Response>> Client::Fetch(const WebAddress& base, const Request& request) {
-  return asio::co_spawn(shared_->threads,
-                        Perform(base, request, shared_->authorities.get(), Clock::now() + kTimeout),
-                        asio::use_awaitable);
+Task<absl::StatusOr<Response>> Client::Fetch(const WebAddress& base, const Request& request,
+                                             size_t max_bytes) {
+  return asio::co_spawn(
+      shared_->threads,
+      Perform(base, request, max_bytes, shared_->authorities.get(), Clock::now() + kTimeout),
+      asio::use_awaitable);
 }
 
 }  // namespace gridworks::http

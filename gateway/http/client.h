@@ -17,9 +17,11 @@ class Client {
   Client();
   ~Client();
 
-  // A GET or a POST, whose target is appended to `base`. The response has a status and a body, but
-  // no headers. An error is UNAVAILABLE, and says what failed without quoting the request.
-  Task<absl::StatusOr<Response>> Fetch(const WebAddress& base, const Request& request);
+  // A GET or a POST, whose target is appended to `base`. `max_bytes` is for the response's headers,
+  // and again for its body. An error is UNAVAILABLE, and says what failed without quoting the
+  // request.
+  Task<absl::StatusOr<Response>> Fetch(const WebAddress& base, const Request& request,
+                                       size_t max_bytes);
 
  private:
   struct Shared;

@@ -5,6 +5,7 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/beast/http/message.hpp>
 #include <boost/beast/http/string_body.hpp>
+#include <chrono>
 #include <functional>
 #include <string>
 
@@ -13,7 +14,7 @@
 #include "services/platform/loop/event_loop.h"
 #include "services/platform/loop/task.h"
 
-// What the server shares with its two kinds of connection. Private to this folder.
+// What the server shares with its kinds of connection. Private to this folder.
 
 namespace gridworks::http {
 
@@ -22,16 +23,28 @@ using Socket =
     boost::asio::basic_stream_socket<boost::asio::ip::tcp, boost::asio::io_context::executor_type>;
 using WireRequest = boost::beast::http::request<boost::beast::http::string_body>;
 
+// Cookies are shared by every port of a host, so a developer's localhost has other programs' too.
+inline constexpr size_t kMaxHeaderBytes = size_t{32} << 10;
+
+inline constexpr std::chrono::seconds kRequestTimeout{10};
+inline constexpr std::chrono::seconds kResponseTimeout{60};
+// Longer than the 60 s for which proxies keep their connections, so that they close first.
+inline constexpr std::chrono::seconds kKeepAliveTimeout{75};
+
 class Connection;
 
 struct Connections {
   // The value of a response's Date header.
   std::string Date() const;
 
+  // Whether a client that has yet to take `unsent` bytes is to be disconnected.
+  bool IsTooSlow(size_t unsent) const;
+
   EventLoop& loop;
   std::function<Task<Response>(Request)> handler;
+  std::function<BodyLimit(const Request&)> body_limit;
   absl::flat_hash_set<Connection*> open;
-  // What all websockets together have yet to write.
+  // What all websockets and streams together have yet to write.
   size_t queued_bytes = 0;
   bool draining = false;
 };
@@ -54,6 +67,11 @@ class Connection {
 
 // Each takes the socket over, and serves it in a coroutine of its own.
 void ServeHttp(Connections& connections, Socket socket);
+// `received` is what has been read from the socket so far.
+void ServeHttp2(Connections& connections, Socket socket, std::string peer, std::string received);
+// For a response with a `stream`, whose `head` has yet to be sent.
+void ServeBodyStream(Connections& connections, Socket socket, const std::string& head, bool chunked,
+                     const Response& response);
 void ServeWebSocket(Connections& connections, Socket socket, const WireRequest& request,
                     Response response);
 

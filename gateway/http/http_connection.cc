@@ -1,6 +1,8 @@
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
@@ -8,7 +10,10 @@
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
 #include <chrono>
+#include <limits>
+#include <sstream>
 
+#include "absl/strings/match.h"
 #include "gateway/http/connections.h"
 
 namespace gridworks::http {
@@ -17,22 +22,14 @@ namespace {
 namespace asio = boost::asio;
 namespace beast = boost::beast;
 using namespace std::chrono_literals;
+using Parser = beast::http::request_parser<beast::http::string_body>;
+using WireResponse = beast::http::response<beast::http::span_body<const char>>;
 
-// Cookies are shared by every port of a host, so a developer's localhost has other programs' too.
-constexpr size_t kMaxHeaderBytes = size_t{32} << 10;
-// The largest body is a short form.
-constexpr size_t kMaxBodyBytes = size_t{16} << 10;
-
-constexpr auto kRequestTimeout = 10s;
-constexpr auto kResponseTimeout = 60s;
-// Longer than the 60 s for which proxies keep their connections, so that they close first.
-constexpr auto kIdleTimeout = 75s;
 constexpr auto kLingerTimeout = 1s;
 
-Request Simplify(const WireRequest& wire) {
+Request HeadOf(const WireRequest& wire) {
   Request request{.method = wire.method_string(),
                   .target = wire.target(),
-                  .body = wire.body(),
                   .wants_websocket = beast::websocket::is_upgrade(wire)};
   for (const auto& field : wire) request.headers.emplace_back(field.name_string(), field.value());
   return request;
@@ -47,9 +44,6 @@ Response Refusal(beast::error_code error, size_t unparsed) {
   if (error == beast::http::error::header_limit || error == beast::http::error::buffer_overflow) {
     return Response::Text(431, "The request's headers are over 32 KiB.");
   }
-  if (error == beast::http::error::body_limit) {
-    return Response::Text(413, "The request's body is over 16 KiB.");
-  }
   if (error == asio::error::operation_aborted) {
     return Response::Text(408, "The request did not arrive within 10 s.");
   }
@@ -61,13 +55,19 @@ class HttpConnection final : public Connection {
   HttpConnection(Connections& connections, Socket socket)
       : Connection(connections),
         socket_(std::move(socket)),
-        deadline_(connections.loop, [this] { OnDeadline(); }) {}
+        deadline_(connections.loop, [this] { OnDeadline(); }) {
+    peer_ = socket_.remote_endpoint(error_).address().to_string();
+  }
 
   static Task<void> Serve(std::unique_ptr<HttpConnection> self) {
     bool more = co_await self->AwaitRequest(kRequestTimeout);
+    if (std::string first = beast::buffers_to_string(self->buffer_.data());
+        first.starts_with("PRI ")) {
+      co_return ServeHttp2(self->all_, std::move(self->socket_), self->peer_, std::move(first));
+    }
     while (more) {
       more = co_await self->AnswerRequest();
-      if (more) more = co_await self->AwaitRequest(kIdleTimeout);
+      if (more) more = co_await self->AwaitRequest(kKeepAliveTimeout);
     }
     co_await self->Linger();
   }
@@ -95,34 +95,78 @@ class HttpConnection final : public Connection {
   }
 
   Task<bool> AnswerRequest() {
-    beast::http::request_parser<beast::http::string_body> parser;
-    parser.header_limit(kMaxHeaderBytes);
-    parser.body_limit(kMaxBodyBytes);
+    Parser parser;
+    Request request;
     deadline_.SetAfter(kRequestTimeout);
-    co_await beast::http::async_read(socket_, buffer_, parser, Checked());
+    const std::optional<Response> refusal = co_await Read(parser, request);
     deadline_.Cancel();
-    if (error_) {
-      const Response refusal = Refusal(error_, buffer_.size());
-      if (parser.got_some()) co_await Write(refusal, /*with_body=*/true, /*keep_alive=*/false);
+    if (refusal) {
+      if (parser.got_some()) co_await Write(*refusal, /*with_body=*/true, /*keep_alive=*/false);
       co_return false;
     }
-    WireRequest request = parser.release();
-    Response response = co_await all_.handler(Simplify(request));
+    const WireRequest& wire = parser.get();
+    const bool with_body = wire.method() != beast::http::verb::head;
+    Response response = co_await all_.handler(std::move(request));
     if (response.upgrade) {
-      ServeWebSocket(all_, std::move(socket_), request, std::move(response));
+      ServeWebSocket(all_, std::move(socket_), wire, std::move(response));
       co_return false;
     }
-    const bool keep_alive = request.keep_alive() && request.version() == 11 && !all_.draining;
-    co_await Write(response, request.method() != beast::http::verb::head, keep_alive);
+    if (response.stream && with_body) {
+      HandOverStream(response, /*chunked=*/wire.version() == 11);
+      co_return false;
+    }
+    const bool keep_alive = wire.keep_alive() && wire.version() == 11 && !all_.draining;
+    co_await Write(response, with_body, keep_alive);
     co_return keep_alive && !error_ && !all_.draining;
   }
 
-  Task<void> Write(const Response& response, bool with_body, bool keep_alive) {
-    beast::http::response<beast::http::span_body<const char>> wire;
+  // Fills `request` in, or returns the answer to one that cannot be read.
+  Task<std::optional<Response>> Read(Parser& parser, Request& request) {
+    parser.header_limit(kMaxHeaderBytes);
+    parser.body_limit(std::numeric_limits<uint64_t>::max());
+    // Without a wait, and so without a turn of the loop, if the head has come already.
+    buffer_.consume(parser.put(buffer_.data(), error_));
+    if (error_ == beast::http::error::need_more || (!error_ && !parser.is_header_done())) {
+      co_await beast::http::async_read_header(socket_, buffer_, parser, Checked());
+    }
+    if (error_) co_return Refusal(error_, buffer_.size());
+    request = HeadOf(parser.get());
+    request.peer = peer_;
+    if (parser.is_done()) co_return std::nullopt;
+
+    const BodyLimit limit = all_.body_limit(request);
+    if (parser.content_length().value_or(0) > limit.bytes) co_return limit.refusal();
+    parser.body_limit(limit.bytes);
+    if (absl::EqualsIgnoreCase(request.Header("Expect"), "100-continue")) {
+      constexpr std::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
+      co_await asio::async_write(socket_, asio::buffer(kContinue), Checked());
+    }
+    co_await beast::http::async_read(socket_, buffer_, parser, Checked());
+    if (error_ == beast::http::error::body_limit) co_return limit.refusal();
+    if (error_) co_return Refusal(error_, buffer_.size());
+    request.body = std::move(parser.get().body());
+    co_return std::nullopt;
+  }
+
+  WireResponse HeadFor(const Response& response, bool keep_alive) const {
+    WireResponse wire;
     wire.result(response.status);
     wire.keep_alive(keep_alive);
     wire.set(beast::http::field::date, all_.Date());
     for (const auto& [name, value] : response.headers) wire.insert(name, value);
+    return wire;
+  }
+
+  void HandOverStream(const Response& response, bool chunked) {
+    WireResponse wire = HeadFor(response, /*keep_alive=*/false);
+    wire.chunked(chunked);
+    std::ostringstream head;
+    head << wire.base();
+    ServeBodyStream(all_, std::move(socket_), head.str(), chunked, response);
+  }
+
+  Task<void> Write(const Response& response, bool with_body, bool keep_alive) {
+    WireResponse wire = HeadFor(response, keep_alive);
     if (response.status != 204 && response.status != 304) {
       wire.content_length(response.body ? response.body->size() : 0);
     }
@@ -148,6 +192,7 @@ class HttpConnection final : public Connection {
   }
 
   Socket socket_;
+  std::string peer_;
   // The parser has no limit of its own for a chunk's header or for trailers.
   beast::flat_buffer buffer_{kMaxHeaderBytes};
   beast::error_code error_;

@@ -45,6 +45,12 @@ absl::string_view Request::Cookie(absl::string_view name) const {
   return "";
 }
 
+std::vector<absl::string_view> Request::Items(absl::string_view header) const {
+  std::vector<absl::string_view> items = Pieces(headers, header, ',');
+  for (absl::string_view& item : items) item = absl::StripAsciiWhitespace(item);
+  return items;
+}
+
 bool Request::Lists(absl::string_view header, absl::string_view item) const {
   for (const absl::string_view entry : Pieces(headers, header, ',')) {
     auto [value, parameter] = Cut(entry, ';');
@@ -88,6 +94,11 @@ Response& Response::AddRetryAfter(const absl::Status& error) {
   const auto delay = RetryDelayOf(error);
   if (!delay) return *this;
   return Add("Retry-After", absl::StrCat(std::chrono::ceil<std::chrono::seconds>(*delay).count()));
+}
+
+BodyLimit BodyLimit::Small(const Request& /*head*/) {
+  return {size_t{16} << 10,
+          [] { return Response::Text(413, "The request's body is over 16 KiB."); }};
 }
 
 }  // namespace gridworks::http

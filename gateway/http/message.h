@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "gateway/http/body_stream.h"
 #include "gateway/http/form.h"
 #include "gateway/http/websocket.h"
 #include "services/platform/context/context.h"
@@ -17,12 +18,21 @@ namespace gridworks::http {
 
 using Headers = std::vector<std::pair<std::string, std::string>>;
 
+struct ClientAddress {
+  std::string text;
+  // What limits count it by. Empty if it may stand for many people, and so has none.
+  std::string network;
+};
+
 struct Request {
   // The first header called `name`, in any letter case; empty if there is none.
   absl::string_view Header(absl::string_view name) const;
 
   // The first cookie called `name`; empty if there is none.
   absl::string_view Cookie(absl::string_view name) const;
+
+  // The items of a header that is a list, however many lines it takes.
+  std::vector<absl::string_view> Items(absl::string_view header) const;
 
   // Whether a header that is a list, such as Accept-Encoding, has `item`, and not with q=0.
   bool Lists(absl::string_view header, absl::string_view item) const;
@@ -41,6 +51,9 @@ struct Request {
   Headers headers;
   std::string body;
   bool wants_websocket = false;
+  // The other end of the connection, and the client behind it once the handler has found that out.
+  std::string peer;
+  ClientAddress client;
   // For the work that a received request leads to.
   Context context;
 };
@@ -62,6 +75,18 @@ struct Response {
 
   // If set, the connection becomes a websocket, served by what this returns.
   std::function<std::unique_ptr<WebSocketHandler>(WebSocket&)> upgrade;
+
+  // If set, the body is written by what this returns.
+  std::function<std::unique_ptr<BodySource>(BodyWriter&)> stream;
+};
+
+// How much of a request's body is read, and the answer if there is more.
+struct BodyLimit {
+  // For a request whose body is at most a short form.
+  static BodyLimit Small(const Request& head);
+
+  size_t bytes;
+  std::function<Response()> refusal;
 };
 
 }  // namespace gridworks::http

@@ -25,6 +25,12 @@ using namespace std::chrono_literals;
 // Longer than a unary call may take.
 constexpr auto kDrainTimeout = 12s;
 
+// Room for several full pages of payments. When all clients together pass their own limit, those
+// with more than a little queued go.
+constexpr size_t kMaxQueued = size_t{4} << 20;
+constexpr size_t kMaxQueuedByAll = size_t{256} << 20;
+constexpr size_t kLittleQueued = size_t{16} << 10;
+
 std::string FullResponse(absl::string_view date) {
   return absl::StrCat(
       "HTTP/1.1 503 Service Unavailable\r\nDate: ", date,
@@ -32,10 +38,12 @@ std::string FullResponse(absl::string_view date) {
       "Content-Type: text/plain\r\nContent-Length: 31\r\n\r\nToo many connections are open.\n");
 }
 
-// Some descriptors are kept back for the database, the services and GitHub.
-size_t MaxConnections() { return std::clamp<int64_t>(sysconf(_SC_OPEN_MAX) - 200, 16, 100'000); }
-
 }  // namespace
+
+// Some descriptors are kept back for the database, the services and GitHub.
+size_t Server::MaxConnections() {
+  return std::clamp<int64_t>(sysconf(_SC_OPEN_MAX) - 200, 16, 100'000);
+}
 
 class Server::Listener {
  public:
@@ -55,10 +63,11 @@ class Server::Listener {
     return absl::OkStatus();
   }
 
-  void Run(Handler handler) {
+  void Run(Handler handler, BodyRule body_limit) {
     LogInfo("listening",
             {{"address", JoinHostPort(options_.host, options_.port)}, {"version", Version()}});
     connections_.handler = std::move(handler);
+    connections_.body_limit = std::move(body_limit);
     asio::co_spawn(loop_.context(), Accept(), LogException);
     loop_.Run([&] {
       LogInfo("draining");
@@ -123,12 +132,18 @@ Server::~Server() = default;
 
 absl::Status Server::Listen(const ServerOptions& options) { return listener_->Listen(options); }
 
-void Server::Run(Handler handler) { listener_->Run(std::move(handler)); }
+void Server::Run(Handler handler, BodyRule body_limit) {
+  listener_->Run(std::move(handler), std::move(body_limit));
+}
 
 bool Server::ready() const { return listener_->ready(); }
 
 std::string Connections::Date() const {
   return absl::FormatTime("%a, %d %b %Y %H:%M:%S GMT", loop.WallTime(), absl::UTCTimeZone());
+}
+
+bool Connections::IsTooSlow(size_t unsent) const {
+  return unsent > (queued_bytes > kMaxQueuedByAll ? kLittleQueued : kMaxQueued);
 }
 
 void LogException(const std::exception_ptr& exception) {

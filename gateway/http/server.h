@@ -11,10 +11,14 @@
 
 namespace gridworks::http {
 
-// Serves HTTP/1.1 and websockets on the loop.
+// Serves HTTP/1.1, websockets, and HTTP/2 to clients that begin with it, on the loop.
 class Server {
  public:
   using Handler = std::function<Task<Response>(Request)>;
+  // Sees a request before its body is read.
+  using BodyRule = std::function<BodyLimit(const Request&)>;
+
+  static size_t MaxConnections();
 
   Server(MainLoop& loop, std::function<bool()> has_started);
   ~Server();
@@ -24,8 +28,9 @@ class Server {
   // Serves, and runs the loop.
   //
   // SIGTERM or SIGINT drains: ready() turns false; after the drain delay the port closes, requests
-  // in hand are answered, websockets are asked to finish; and this returns once all are closed.
-  void Run(Handler handler);
+  // in hand are answered, websockets and streams are asked to finish; and this returns once all are
+  // closed.
+  void Run(Handler handler, BodyRule body_limit = BodyLimit::Small);
 
   bool has_started() const { return has_started_(); }
   bool ready() const;

@@ -15,6 +15,7 @@ inline constexpr size_t kMaxWebSocketMessage = size_t{64} << 10;
 enum class CloseCode : uint16_t {
   kPolicy = 1008,
   kRestart = 1012,
+  kTryAgainLater = 1013,
   kSignedOut = 4401,
 };
 

@@ -21,12 +21,6 @@ using namespace std::chrono_literals;
 // A message between kMaxWebSocketMessage and this is skipped; past this the socket closes.
 constexpr size_t kMaxSkippedMessage = size_t{1} << 20;
 
-// Room for several full pages of payments. When all sockets together pass their own limit, those
-// with more than a little queued go.
-constexpr size_t kMaxQueued = size_t{4} << 20;
-constexpr size_t kMaxQueuedByAll = size_t{256} << 20;
-constexpr size_t kLittleQueued = size_t{16} << 10;
-
 // 100 messages a second, in bursts of up to 400.
 constexpr auto kMessageCost = 10ms;
 constexpr auto kBurst = 400 * kMessageCost;
@@ -148,8 +142,7 @@ class WebSocketConnection final : public Connection,
   }
 
   void CloseIfTooSlow() {
-    const size_t limit = all_.queued_bytes > kMaxQueuedByAll ? kLittleQueued : kMaxQueued;
-    if (stream_.next_layer().unsent() > limit)
+    if (all_.IsTooSlow(stream_.next_layer().unsent()))
       Close(CloseCode::kPolicy, "the client reads too slowly");
   }
 

@@ -13,8 +13,9 @@
 
 namespace gridworks::http {
 
-// The layer between Beast's websocket and the socket. A write is taken whole and at once: sent
-// straight away if the kernel has room, which it nearly always has, and otherwise kept in order.
+// The layer between a long-lived connection and its socket. A write is taken whole and at once:
+// sent straight away if the kernel has room, which it nearly always has, and otherwise kept in
+// order.
 //
 // So Beast's blocking write never blocks, and cannot interleave with a pong or a close. That spares
 // each message a queue entry, an asynchronous operation and a turn of the loop, which together
@@ -26,6 +27,7 @@ class Wire {
   // `all_unsent` counts the bytes kept by every wire.
   Wire(Socket socket, size_t& all_unsent);
 
+  void Write(const std::string& bytes);
   size_t unsent() const { return state_->unsent.size(); }
 
   // The rest is what Beast asks of a stream.
@@ -87,7 +89,6 @@ class Wire {
     size_t& all_unsent;
   };
 
-  void Write(const std::string& bytes);
   static Task<void> Linger(std::shared_ptr<State> state);
   static void SendWhenThereIsRoom(const std::shared_ptr<State>& state);
 

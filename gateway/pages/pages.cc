@@ -9,8 +9,8 @@
 namespace gridworks::gateway {
 namespace {
 
-constexpr std::array<absl::string_view, 4> kPages = {"/payments", "/login", "/sequence",
-                                                     "/battleship"};
+constexpr std::array<absl::string_view, 6> kPages = {"/account", "/api-docs", "/battleship",
+                                                     "/login",   "/payments", "/sequence"};
 
 // It travels to GitHub and back inside the OAuth state.
 constexpr size_t kMaxReturnToLength = 512;
@@ -25,6 +25,11 @@ bool IsPage(absl::string_view path) {
            std::ranges::all_of(path, [](char c) { return absl::ascii_isalnum(c) || c == '-'; });
   }
   return std::ranges::find(kPages, path) != kPages.end();
+}
+
+bool NeedsUser(absl::string_view page, bool guests) {
+  absl::ConsumeSuffix(&page, "/");
+  return guests ? page == "/payments" || page == "/account" : page != "/login";
 }
 
 std::optional<std::string> PageBeforePunctuation(std::string path) {

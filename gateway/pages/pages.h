@@ -10,6 +10,9 @@ namespace gridworks::gateway {
 // Whether `path` is one of the web client's routes.
 bool IsPage(absl::string_view path);
 
+// Whether `page` is for users only, on a site that has `guests` or not.
+bool NeedsUser(absl::string_view page, bool guests);
+
 // The page whose address `path` is, but for punctuation after it, as when a link ends a sentence.
 std::optional<std::string> PageBeforePunctuation(std::string path);
 

@@ -4,4 +4,4 @@ add_subdirectory(rules)
 add_subdirectory(store)
 add_subdirectory(adapter)
 
-gridworks_program(gridworks-game SOURCES main.cc LINK game_adapter platform_grpc)
+gridworks_program(gridworks-game SOURCES main.cc LINK game_adapter platform_account platform_grpc)

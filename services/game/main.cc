@@ -1,6 +1,8 @@
 #include "services/game/adapter/game_service.h"
 #include "services/game/adapter/sweeper.h"
 #include "services/game/store/games_table.h"
+#include "services/game/store/seats.h"
+#include "services/platform/account/account_service.h"
 #include "services/platform/base/program.h"
 #include "services/platform/grpc/serve.h"
 
@@ -29,6 +31,8 @@ absl::Status Run(const Settings& settings) {
   GameService service(loop, database, token_keys, metrics);
   rpc::Router router(loop, rpc::Access::UsersAndGuests(token_keys));
   service.AddTo(router);
+  account::AccountService accounts(database, LeaveSomeGames);
+  accounts.AddTo(router);
   return rpc::Serve(settings, /*default_port=*/8082, loop, metrics, router,
                     [&] { return database.ready(); });
 }

@@ -11,10 +11,14 @@ constexpr ProgramInfo kInfo = {
     .settings = R"(
   GRIDWORKS_PORT           The gRPC port (8081)
   GRIDWORKS_SEAL_KEYS      The keys that seal grids; required
+  GRIDWORKS_GUESTS, GRIDWORKS_TOKEN_KEYS
+                           With public gRPC and guests off, calls need a user's token
 )"};
 
 absl::Status Run(const Settings& settings) {
   ASSIGN_OR_RETURN(KeyRing seal_keys, KeyRing::FromSetting(settings, "SEAL_KEYS"));
+  ASSIGN_OR_RETURN(const bool is_public, settings.Flag("PUBLIC_GRPC", false));
+  ASSIGN_OR_RETURN(const bool guests, settings.Flag("GUESTS", true));
 
   MainLoop loop;
   Metrics metrics;
@@ -23,8 +27,13 @@ absl::Status Run(const Settings& settings) {
   GridService service(source);
   GridRelayService relay(source);
   rpc::Router router(loop, rpc::Access::Anyone());
-  service.AddTo(router);
   relay.AddTo(router);
+  // Only a port that the public reaches needs a guard of its own, and the relay is never public.
+  if (is_public && !guests) {
+    ASSIGN_OR_RETURN(KeyRing token_keys, KeyRing::FromSetting(settings, "TOKEN_KEYS"));
+    router.SetAccess(rpc::Access::Users(std::move(token_keys)));
+  }
+  service.AddTo(router);
   return rpc::Serve(settings, /*default_port=*/8081, loop, metrics, router);
 }
 

@@ -1,5 +1,6 @@
 #include "services/payments/adapter/payment_service.h"
 #include "services/payments/store/payment_store.h"
+#include "services/platform/account/account_service.h"
 #include "services/platform/base/program.h"
 #include "services/platform/grpc/connect.h"
 #include "services/platform/grpc/serve.h"
@@ -31,6 +32,11 @@ absl::Status Run(const Settings& settings) {
   PaymentService service(loop, database, *grid, token_keys, metrics);
   rpc::Router router(loop, rpc::Access::Users(token_keys));
   service.AddTo(router);
+  account::AccountService accounts(database,
+                                   [](postgres::Connection& db, const auth::Owner& owner) {
+                                     return PaymentStore(db, owner).EraseSome();
+                                   });
+  accounts.AddTo(router);
   return rpc::Serve(settings, /*default_port=*/8083, loop, metrics, router,
                     [&] { return database.ready(); });
 }

@@ -1,5 +1,6 @@
 import {
   create,
+  createRegistry,
   type DescMessage,
   type DescMethod,
   fromBinary,
@@ -10,9 +11,11 @@ import {
   toBinary,
   toJson,
 } from "@bufbuild/protobuf";
+import { type Any, AnySchema } from "@bufbuild/protobuf/wkt";
 import { Code, ConnectError, type Transport } from "@connectrpc/connect";
 import { WebSocket } from "ws";
 
+import { file_google_rpc_error_details } from "../../clients/web/src/gen/google/rpc/error_details_pb.js";
 import {
   ClientFrameSchema,
   ServerFrameSchema,
@@ -37,7 +40,7 @@ export interface ClientFrame {
 export interface ServerFrame {
   id: number;
   message?: Payload;
-  status?: { code: number; message: string };
+  status?: { code: number; message: string; details?: unknown[] };
 }
 
 export interface BridgeOptions {
@@ -45,6 +48,8 @@ export interface BridgeOptions {
   token?: string;
   headers?: Record<string, string>;
 }
+
+const registry = createRegistry(file_google_rpc_error_details);
 
 // Ids below this are left to tests that write their own frames.
 const FIRST_CALL_ID = 1_000_000;
@@ -168,7 +173,8 @@ export class BridgeSocket implements Disposable {
     if (this.encoding === "json") return JSON.parse(data.toString()) as ServerFrame;
     const { id, event } = fromBinary(ServerFrameSchema, data);
     if (event.case !== "status") return { id, message: event.value ?? null };
-    return { id, status: { code: event.value.code, message: event.value.message } };
+    const { code, message, details } = event.value;
+    return { id, status: { code, message, ...(details.length > 0 && { details }) } };
   }
 
   #deliver(frame: ServerFrame): void {
@@ -177,8 +183,16 @@ export class BridgeSocket implements Disposable {
       this.frames.push(frame);
     } else if (frame.status) {
       this.#calls.delete(frame.id);
-      const { code, message } = frame.status;
-      call.end(code === 0 ? undefined : new ConnectError(message, code));
+      const { code, message, details = [] } = frame.status;
+      const error = new ConnectError(message, code);
+      error.details = details.map((detail) => {
+        const { typeUrl, value } =
+          this.encoding === "json"
+            ? fromJson(AnySchema, detail as JsonValue, { registry })
+            : (detail as Any);
+        return { type: typeUrl.split("/")[1]!, value };
+      });
+      call.end(code === 0 ? undefined : error);
     } else {
       call.push(frame.message ?? null);
     }

@@ -12,6 +12,8 @@ export class Visitor {
   readonly origin: string;
   /** The replica that gets requests for `origin`. Change it to play a load balancer. */
   via: string;
+  /** Sent with every request, as a proxy in front would add them. */
+  readonly headers: Record<string, string> = {};
 
   constructor(origin: string, via = origin) {
     this.origin = origin;
@@ -21,7 +23,7 @@ export class Visitor {
   /** One request. Redirects are not followed. */
   async fetch(target: string | URL, init: RequestInit = {}): Promise<Response> {
     const url = new URL(target, this.origin);
-    const headers = new Headers(init.headers);
+    const headers = new Headers([...Object.entries(this.headers), ...new Headers(init.headers)]);
     const cookies = this.jar.getCookieStringSync(url.href);
     if (cookies && !headers.has("cookie")) headers.set("cookie", cookies);
     if (init.method === "POST" && !headers.has("origin")) headers.set("origin", url.origin);
@@ -52,8 +54,9 @@ export class Visitor {
   }
 
   /** The second step: fills in the stand-in's form. Returns the callback URL. */
-  async authorize(authorization: URL, name: string): Promise<URL> {
-    return this.redirect(authorization, { method: "POST", body: new URLSearchParams({ name }) });
+  async authorize(authorization: URL, name: string, organizations = ""): Promise<URL> {
+    const body = new URLSearchParams({ name, organizations });
+    return this.redirect(authorization, { method: "POST", body });
   }
 
   /** Signs in through the stand-in. Returns the page on which the browser lands. */
@@ -73,6 +76,16 @@ export class Visitor {
     return (await json<{ token: string }>(await this.post("/auth/token"))).token;
   }
 
+  /** Makes an API key for the signed-in user. */
+  async key(fields: object = {}): Promise<{ id: string; key: string }> {
+    const body = JSON.stringify({ name: "Script", ...fields });
+    return json(await this.fetch("/auth/keys", { method: "POST", body }));
+  }
+
+  async delete(target: string): Promise<Response> {
+    return this.fetch(target, { method: "DELETE" });
+  }
+
   cookie(name: string): string | undefined {
     return this.jar.getCookiesSync(this.origin).find((cookie) => cookie.key === name)?.value;
   }
@@ -80,8 +93,18 @@ export class Visitor {
   /** Opens the bridge with this browser's cookies. */
   async socket(encoding: Encoding = "binary"): Promise<BridgeSocket> {
     const cookie = this.jar.getCookieStringSync(`${this.origin}/ws`);
-    return BridgeSocket.open(this.via, { encoding, headers: { origin: this.origin, cookie } });
+    return BridgeSocket.open(this.via, {
+      encoding,
+      headers: { ...this.headers, origin: this.origin, cookie },
+    });
   }
+}
+
+/** A new browser, signed in through the stand-in. */
+export async function signedIn(url: string, name: string): Promise<Visitor> {
+  const visitor = new Visitor(url);
+  await visitor.signIn(name);
+  return visitor;
 }
 
 async function json<T>(response: Response): Promise<T> {

@@ -24,6 +24,14 @@ constexpr absl::string_view kCount = R"sql(
   FROM game.totals
 )sql";
 
+constexpr int kLeavingBatch = 50;
+
+constexpr absl::string_view kLockSomeGamesOf = R"sql(
+  SELECT id FROM game.games
+  WHERE id IN (SELECT game_id FROM game.players WHERE owner = $1 LIMIT $2)
+  ORDER BY id FOR UPDATE
+)sql";
+
 }  // namespace
 
 absl::Status LockOwner(postgres::Connection& db, const auth::Owner& owner) {
@@ -66,6 +74,19 @@ absl::Status CheckLimits(postgres::Connection& db, const auth::Owner& owner) {
         "GUEST_GAME_LIMIT");
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<bool> LeaveSomeGames(postgres::Connection& db, const auth::Owner& owner) {
+  return Transact(db, [&]() -> absl::StatusOr<bool> {
+    ASSIGN_OR_RETURN(const postgres::Rows rows,
+                     db.Query(kLockSomeGamesOf, {owner.id(), kLeavingBatch}));
+    for (const postgres::Row& row : rows) {
+      ASSIGN_OR_RETURN(Record game, ReadGame(db, row.Text("id")));
+      ASSIGN_OR_RETURN(const Seat seat, game.SeatOf(owner));
+      if (seat != kSpectator) RETURN_IF_ERROR(LeaveSeat(db, game, seat));
+    }
+    return rows.empty();
+  });
 }
 
 }  // namespace gridworks::game

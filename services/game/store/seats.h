@@ -8,7 +8,7 @@
 #include "services/game/store/requests.h"
 #include "services/platform/postgres/connection.h"
 
-// Who has which game, within the limits. All of it belongs in a transaction.
+// Who has which game, within the limits. All but the last belong in a transaction.
 
 namespace gridworks::game {
 
@@ -28,5 +28,9 @@ absl::Status VacateSeat(postgres::Connection& db, Record& game, Seat seat);
 
 // RESOURCE_EXHAUSTED if the transaction has given `owner` too many games, and must roll back.
 absl::Status CheckLimits(postgres::Connection& db, const auth::Owner& owner);
+
+// Unseats `owner` from a batch of their games, and says whether none is left. An opponent keeps
+// the match, as after any leaving.
+absl::StatusOr<bool> LeaveSomeGames(postgres::Connection& db, const auth::Owner& owner);
 
 }  // namespace gridworks::game

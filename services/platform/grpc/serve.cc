@@ -20,6 +20,7 @@
 #include "services/platform/base/server_options.h"
 #include "services/platform/base/web_address.h"
 #include "services/platform/grpc/library.h"
+#include "services/platform/grpc/public_api.h"
 #include "services/platform/grpc/server_call.h"
 #include "services/platform/grpc/tls.h"
 #include "services/platform/loop/watchdog.h"
@@ -120,13 +121,15 @@ absl::Status Serve(const Settings& settings, int default_port, MainLoop& loop, M
                    const Router& router, std::function<bool()> has_started) {
   ASSIGN_OR_RETURN(const auto options, ServerOptions::FromSettings(settings, default_port));
   ASSIGN_OR_RETURN(const std::optional<Tls> tls, Tls::FromSettings(settings));
+  ASSIGN_OR_RETURN(const bool is_public, settings.Flag("PUBLIC_GRPC", false));
 
   ServerState state{.loop = loop, .router = router, .metrics = CallMetrics(metrics)};
   RoutedService routed(state);
   std::set<std::string> services;
   for (const auto& [path, route] : router.routes())
     services.emplace(route.method->service()->full_name());
-  const std::unique_ptr<grpc::Server> server = Start(options, tls, routed, services);
+  const std::unique_ptr<grpc::Server> server =
+      Start(options, tls, routed, is_public ? PublicServices() : services);
   if (server == nullptr) return CannotListen(options.host, options.port, "PORT");
 
   grpc::HealthCheckServiceInterface& health = *server->GetHealthCheckService();

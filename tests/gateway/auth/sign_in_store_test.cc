@@ -15,7 +15,7 @@ using testing::Key;
 struct SignInStoreTest : testing::Test {
   void SetUp() override {
     RunUntil(loop, [&] { return database.ready(); });
-    ASSERT_TRUE(WaitFor(loop, store.Create(context, "first", ada, std::nullopt)).ok());
+    ASSERT_TRUE(WaitFor(loop, store.Create(context, "first", ada, std::nullopt, {})).ok());
   }
 
   SignInStore::Found Find(SignInStore& in) {
@@ -44,7 +44,7 @@ TEST_F(SignInStoreTest, RecordsASignOut) {
 }
 
 TEST_F(SignInStoreTest, SignsOutTheOneThatItReplaces) {
-  ASSERT_TRUE(WaitFor(loop, store.Create(context, "second", ada, "first")).ok());
+  ASSERT_TRUE(WaitFor(loop, store.Create(context, "second", ada, "first", {})).ok());
   EXPECT_THAT(Find(store).users, ElementsAre(Key("second")));
   EXPECT_THAT(Find(store).since_sign_out, ElementsAre(Key("first")));
 }

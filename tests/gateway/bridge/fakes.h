@@ -28,6 +28,8 @@ struct FakeSocket final : http::WebSocket {
 struct SlowCredentials final : Credentials {
   explicit SlowCredentials(Callback& slot) : waiting(slot) {}
   void Get(Callback done) override { waiting = std::move(done); }
+  absl::Status Spend(Expense /*expense*/) override { return absl::OkStatus(); }
+  void Watch(std::function<void(const absl::Status&)> /*on_end*/) override {}
 
   Callback& waiting;
 };

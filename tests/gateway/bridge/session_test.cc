@@ -78,7 +78,7 @@ TEST_F(SessionTest, CallsWaitForCredentialsInOrderWhileGridsDoNot) {
   ASSERT_EQ(channel_.calls.size(), 3U);
   EXPECT_EQ(channel_.calls[0].options.authorization, "");
   EXPECT_EQ(channel_.calls[1].options.authorization, "Bearer t");
-  EXPECT_EQ(channel_.calls[1].options.timeout, Session::kUnaryTimeout);
+  EXPECT_EQ(channel_.calls[1].options.timeout, Bridge::kUnaryTimeout);
   EXPECT_THAT(channel_.calls[1].requests, ElementsAre("\x08\x01"));
   EXPECT_THAT(channel_.calls[2].requests, ElementsAre("\x08\x02"));
   EXPECT_TRUE(channel_.calls[2].half_closed);

@@ -11,8 +11,12 @@ import type { Visitor } from "../../support/visitor.ts";
 /** Holds NAME.sql, the dump of a database, and NAME.json, the `Fixture` that goes with it. */
 export const FIXTURES = path.join(import.meta.dirname, "fixtures");
 
-/** Each user's session cookie, and what the programs that wrote the database showed that user. */
-export type Fixture = { session: string; records: Awaited<ReturnType<typeof recordsOf>> }[];
+/** Each user's session cookie and API key, and what the programs that wrote the database showed that user. */
+export type Fixture = {
+  session: string;
+  key?: string;
+  records: Awaited<ReturnType<typeof recordsOf>>;
+}[];
 
 export async function recordsOf(stack: Stack, visitor: Visitor) {
   const token = await visitor.token();

@@ -12,7 +12,7 @@ import { newGrid } from "../../support/grids.ts";
 import { type GameClient, gameClient } from "../../support/grpc.ts";
 import { newPayer } from "../../support/payments.ts";
 import { Stack } from "../../support/stack.ts";
-import { Visitor } from "../../support/visitor.ts";
+import { signedIn, Visitor } from "../../support/visitor.ts";
 import { FIXTURES, type Fixture, recordsOf } from "./fixture.ts";
 
 type Kind = Parameters<GameClient["createGame"]>[0]["kind"];
@@ -73,11 +73,23 @@ await visitors[0].signIn("ada");
 await visitors[1].signIn("grace");
 await populate(stack, await visitors[0].token(), await visitors[1].token());
 
+// An account whose erasure the payments service has yet to hear of.
+const leaver = await signedIn(stack.url, "leaver");
+await (await newPayer(stack, await leaver.token())).pay({ name: "To be erased" });
+
 const fixture: Fixture = [];
 for (const visitor of visitors) {
   const session = visitor.cookie("gridworks_session")!;
-  fixture.push({ session, records: await recordsOf(stack, visitor) });
+  const { key } = await visitor.key({
+    name: "Report 😀",
+    readOnly: true,
+    expireTime: "2120-01-01T00:00:00Z",
+  });
+  fixture.push({ session, key, records: await recordsOf(stack, visitor) });
 }
+await stack.payments.stop();
+await leaver.delete("/auth/account");
+await stack.gateway.stop();
 const dump = await stack.postgres.tool("pg_dump", "--no-owner", "--no-privileges");
 const statements = dump.replace(/^(--|\\(un)?restrict ).*\n/gm, "").replace(/\n{3,}/g, "\n\n");
 writeFileSync(path.join(FIXTURES, `${name}.sql`), statements.trim() + "\n", { flag: "wx" });

@@ -6,10 +6,12 @@ import { expect, test } from "vitest";
 
 import { Match_Phase } from "../../../clients/web/src/gen/gridworks/game/v1/battleship_pb.js";
 import type { Game } from "../../../clients/web/src/gen/gridworks/game/v1/game_pb.js";
-import { gameClient } from "../../support/grpc.ts";
+import { bearer, overApi } from "../../support/api.ts";
+import { gameClient, paymentsClient } from "../../support/grpc.ts";
 import { allPayments, newPayer } from "../../support/payments.ts";
 import { Stack } from "../../support/stack.ts";
 import { Visitor } from "../../support/visitor.ts";
+import { until } from "../../support/waiting.ts";
 import { type Fixture, FIXTURES, recordsOf } from "./fixture.ts";
 
 const names = globSync("*.sql", { cwd: FIXTURES }).map((file) => path.parse(file).name);
@@ -34,12 +36,21 @@ test.concurrent.for(names)("the database %s opens with today's programs", async 
   });
 
   const tokens = [];
-  for (const { session, records } of fixture) {
+  for (const { session, key, records } of fixture) {
     const visitor = new Visitor(stack.url);
     await visitor.jar.setCookie(`gridworks_session=${session}`, stack.url);
     expect(await recordsOf(stack, visitor)).toMatchObject(records);
+    expect(await (await visitor.fetch("/auth/sign-ins")).json()).toMatchObject({
+      signIns: [{ current: true }],
+    });
+    const script = paymentsClient(overApi(stack.url, bearer(key ?? (await visitor.key()).key)));
+    expect(await allPayments(script)).toHaveLength(records.payments.payments.length);
     tokens.push(await visitor.token());
   }
+  await until(
+    "a pending erasure to be delivered",
+    async () => !(await stack.postgres.tool("pg_dump", "--data-only")).includes("To be erased"),
+  );
 
   const { client, pay } = await newPayer(stack, tokens[0]);
   const hasDays = JSON.stringify(fixture).includes("paidDate");

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "gateway/account/eraser.h"
+#include "gateway/auth/auth_routes.h"
+
+namespace gridworks::gateway {
+
+// The routes behind the account page: sign-ins, API keys and deletion. They go by the cookie
+// alone, so that a key can neither make nor revoke keys.
+class AccountRoutes {
+ public:
+  using Answer = Task<absl::StatusOr<http::Response>>;
+  using Handler = Answer (AccountRoutes::*)(const http::Request&, const User&);
+
+  struct Parts {
+    AuthRoutes& auth;
+    SignInStore& sign_ins;
+    KeyStore& keys;
+    SocketAuth& sockets;
+    BearerAuth& bearers;
+    Eraser& eraser;
+    Limits& limits;
+  };
+
+  AccountRoutes(const EventLoop& loop, const AuthOptions& options, Parts parts)
+      : loop_(loop), cookies_(options), parts_(parts) {}
+
+  // Runs one of the handlers below for the signed-in user.
+  Task<http::Response> Handle(const http::Request& request, Handler handler);
+
+  Answer ListSignIns(const http::Request& request, const User& user);
+  Answer EndSignIn(const http::Request& request, const User& user);
+  Answer ListKeys(const http::Request& request, const User& user);
+  Answer CreateKey(const http::Request& request, const User& user);
+  Answer RevokeKey(const http::Request& request, const User& user);
+  Answer DeleteAccount(const http::Request& request, const User& user);
+
+ private:
+  const EventLoop& loop_;
+  Cookies cookies_;
+  Parts parts_;
+};
+
+}  // namespace gridworks::gateway

@@ -1,0 +1,103 @@
+#include "gateway/account/eraser.h"
+
+#include <chrono>
+
+#include "absl/strings/str_cat.h"
+#include "gateway/auth/auth_routes.h"
+#include "gridworks/account/v1/account.rpc.h"
+#include "services/platform/base/log.h"
+
+namespace gridworks::gateway {
+namespace {
+
+// A large account takes several calls.
+constexpr std::chrono::seconds kCallTimeout{4};
+constexpr std::chrono::seconds kSweepPeriod{2};
+
+// How long other replicas leave an erasure to the one that has claimed it. Over all of its calls.
+constexpr absl::Duration kClaim = absl::Seconds(15);
+
+constexpr absl::Duration kLastRound = absl::Minutes(61);
+static_assert(kLastRound > AuthRoutes::kScriptTokenLifetime);
+
+constexpr absl::string_view kRecord = R"sql(
+  INSERT INTO auth.erasures (owner) VALUES ($1)
+  ON CONFLICT (owner) DO UPDATE SET create_time = now(), due_time = now(), is_erased = false)sql";
+
+constexpr absl::string_view kClaimDue = R"sql(
+  UPDATE auth.erasures SET is_erased = false, due_time = now() + $2::interval
+  WHERE owner = (SELECT owner FROM auth.erasures
+                 WHERE due_time <= now() AND ($1::text IS NULL OR owner = $1)
+                 ORDER BY due_time LIMIT 1 FOR UPDATE SKIP LOCKED)
+  RETURNING owner)sql";
+
+constexpr absl::string_view kRelease = "UPDATE auth.erasures SET due_time = now() WHERE owner = $1";
+
+constexpr absl::string_view kConfirm = R"sql(
+  WITH finished AS (
+    DELETE FROM auth.erasures WHERE owner = $1 AND create_time <= now() - $2::interval)
+  UPDATE auth.erasures SET is_erased = true, due_time = create_time + $2::interval
+  WHERE owner = $1 AND create_time > now() - $2::interval)sql";
+
+}  // namespace
+
+Eraser::Eraser(EventLoop& loop, const AuthOptions& options, postgres::Database& database,
+               const std::vector<rpc::Channel*>& services)
+    : loop_(loop),
+      options_(options),
+      database_(database),
+      sweep_(loop, [this] { Spawn(loop_, Sweep()); }) {
+  for (rpc::Channel* service : services) services_.emplace_back(*service);
+  sweep_.SetAfter(kSweepPeriod);
+}
+
+Task<absl::StatusOr<Revoked>> Eraser::Record(const Context& context, const User& user) {
+  const std::string host = options_.github.browser_url.host;
+  const auto record = [&](postgres::Connection& db) -> absl::StatusOr<Revoked> {
+    Revoked revoked;
+    RETURN_IF_ERROR(EndAccess(db, host, user.github_id, revoked));
+    RETURN_IF_ERROR(db.Query(kRecord, {auth::Owner::User(host, user.github_id).id()}).status());
+    return revoked;
+  };
+  co_return co_await database_.Transact(context, record);
+}
+
+Task<bool> Eraser::Deliver(const std::optional<std::string>& owner) {
+  const auto claim = [&](postgres::Connection& db) { return db.Query(kClaimDue, {owner, kClaim}); };
+  const absl::StatusOr<postgres::Rows> due = co_await database_.Run(claim);
+  if (!due.ok() || due->empty()) co_return false;
+  const std::string& claimed = due->front().Text("owner");
+  const bool is_erased = co_await TellServices(claimed);
+  const auto note = [&](postgres::Connection& db) {
+    return is_erased ? db.Query(kConfirm, {claimed, kLastRound}) : db.Query(kRelease, {claimed});
+  };
+  const absl::StatusOr<postgres::Rows> noted = co_await database_.Run(note);
+  co_return is_erased&& noted.ok();
+}
+
+Task<void> Eraser::Sweep() {
+  const std::optional<std::string> anyone;
+  for (bool more = database_.ready(); more;) more = co_await Deliver(anyone);
+  sweep_.SetAfter(kSweepPeriod);
+}
+
+Task<bool> Eraser::TellServices(const std::string& owner) {
+  const auth::Caller caller{.owner = auth::Owner::Parse(owner).value(),
+                            .expire_time = loop_.WallTime() + SocketAuth::kTokenLifetime};
+  const Context context{
+      .authorization = absl::StrCat("Bearer ", auth::MintToken(options_.token_keys, caller)),
+      .trace = Trace::From("")};
+  const account::v1::EraseAccountRequest request;
+  bool is_erased = true;
+  for (rpc::UnaryClient& service : services_) {
+    const auto answer = co_await service.Call(context, request, kCallTimeout);
+    if (answer.ok()) continue;
+    is_erased = false;
+    LogWarning(
+        "a service has yet to erase a deleted account",
+        {{"user", owner}, {"cause", answer.status().message()}, {"trace_id", context.trace.id()}});
+  }
+  co_return is_erased;
+}
+
+}  // namespace gridworks::gateway

@@ -1,0 +1,111 @@
+#include "gateway/auth/key_store.h"
+
+#include "absl/strings/str_cat.h"
+#include "gateway/auth/revoke.h"
+#include "gateway/auth/sign_in_store.h"
+#include "services/platform/base/errors.h"
+#include "services/platform/base/status_macros.h"
+
+namespace gridworks::gateway {
+namespace {
+
+constexpr absl::string_view kInsert = R"sql(
+  INSERT INTO auth.api_keys (secret_hash, github_host, github_id, login, organization, sign_in_time,
+                             name, read_only, expire_time)
+  SELECT $2, github_host, github_id, login, organization, create_time, $3, $4, $5
+  FROM auth.sign_ins WHERE secret_hash = $1
+  RETURNING *)sql";
+
+constexpr absl::string_view kList = R"sql(
+  SELECT * FROM auth.api_keys WHERE github_host = $1 AND github_id = $2
+  ORDER BY create_time DESC)sql";
+
+// Use is noted at most once a minute, so that a lookup is nearly always a plain read.
+constexpr absl::string_view kFind = R"sql(
+  WITH noted AS (
+    UPDATE auth.api_keys SET use_time = now() WHERE id IN (
+      SELECT id FROM auth.api_keys
+      WHERE secret_hash = ANY ($1) AND (expire_time > now()) IS NOT FALSE
+        AND (use_time < now() - interval '1 minute') IS NOT FALSE
+      FOR UPDATE SKIP LOCKED))
+  SELECT *, sign_in_time > now() - $3::interval AS is_member
+  FROM auth.api_keys WHERE secret_hash = ANY ($1) AND github_host = $2)sql";
+
+constexpr absl::string_view kDelete = R"sql(
+  DELETE FROM auth.api_keys WHERE github_host = $1 AND github_id = $2 AND id::text = $3
+  RETURNING secret_hash)sql";
+
+ApiKey ToKey(const postgres::Row& row) {
+  const auto time = [&](const char* column) {
+    return row.IsNull(column) ? std::nullopt : std::optional(row.Time(column));
+  };
+  return {.id = row.Text("id"),
+          .user = {.github_id = row.Integer("github_id"), .login = row.Text("login")},
+          .name = row.Text("name"),
+          .read_only = row.Bool("read_only"),
+          .create_time = row.Time("create_time"),
+          .expire_time = time("expire_time"),
+          .use_time = time("use_time")};
+}
+
+}  // namespace
+
+Task<absl::StatusOr<ApiKey>> KeyStore::Create(const Context& context,
+                                              const std::string& session_hash,
+                                              const std::string& hash, const ApiKey& wanted) {
+  const std::string host = github_host_;
+  const auto create = [&](postgres::Connection& db) -> absl::StatusOr<ApiKey> {
+    RETURN_IF_ERROR(LockUser(db, wanted.user.github_id));
+    ASSIGN_OR_RETURN(const postgres::Rows keys, db.Query(kList, {host, wanted.user.github_id}));
+    if (keys.size() >= kMaxKeysPerUser) {
+      return WithReason(absl::ResourceExhaustedError(
+                            absl::StrCat("You have ", kMaxKeysPerUser, " keys. Revoke one first.")),
+                        "KEY_LIMIT");
+    }
+    ASSIGN_OR_RETURN(
+        const postgres::Rows made,
+        db.Query(kInsert, {session_hash, hash, wanted.name, wanted.read_only, wanted.expire_time}));
+    if (made.empty()) return absl::UnauthenticatedError("Sign in first.");
+    return ToKey(made.front());
+  };
+  co_return co_await database_.Transact(context, create);
+}
+
+Task<absl::StatusOr<std::vector<ApiKey>>> KeyStore::List(const Context& context, const User& user) {
+  const std::string host = github_host_;
+  const auto list = [&](postgres::Connection& db) {
+    return db.Query(kList, {host, user.github_id});
+  };
+  CO_ASSIGN_OR_RETURN(const postgres::Rows rows, co_await database_.Run(context, list));
+  std::vector<ApiKey> keys;
+  for (const postgres::Row& row : rows) keys.push_back(ToKey(row));
+  co_return keys;
+}
+
+Task<absl::StatusOr<std::map<std::string, ApiKey>>> KeyStore::Find(
+    const Context& context, const std::vector<std::string>& hashes) {
+  const std::string host = github_host_;
+  const auto find = [&](postgres::Connection& db) {
+    return db.Query(kFind, {hashes, host, kMembershipLife});
+  };
+  CO_ASSIGN_OR_RETURN(const postgres::Rows rows, co_await database_.Run(context, find));
+  std::map<std::string, ApiKey> keys;
+  for (const postgres::Row& row : rows) {
+    ApiKey& key = keys[row.Text("secret_hash")] = ToKey(row);
+    if (row.Bool("is_member")) key.user.organization = row.Text("organization");
+  }
+  co_return keys;
+}
+
+Task<absl::StatusOr<std::string>> KeyStore::Delete(const Context& context, const User& user,
+                                                   const std::string& id) {
+  const std::string host = github_host_;
+  const auto remove = [&](postgres::Connection& db) {
+    return db.Query(kDelete, {host, user.github_id, id});
+  };
+  CO_ASSIGN_OR_RETURN(const postgres::Rows rows, co_await database_.Run(context, remove));
+  if (rows.empty()) co_return absl::NotFoundError("You have no such key.");
+  co_return rows.front().Text("secret_hash");
+}
+
+}  // namespace gridworks::gateway

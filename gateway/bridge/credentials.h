@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "gateway/limits/limits.h"
+
+namespace gridworks::gateway {
+
+// Whom a socket or a call speaks for. It holds their place among the open ones.
+class Credentials {
+ public:
+  using Callback = std::function<void(const absl::StatusOr<std::string>& authorization)>;
+
+  virtual ~Credentials() = default;
+
+  // Calls `done` with the value for an `authorization` header, which is empty for a stranger: at
+  // once or later, but not after this object is destroyed. It replaces a `done` that still waits.
+  virtual void Get(Callback done) = 0;
+
+  // Counts a call against their limits.
+  virtual absl::Status Spend(Expense expense) = 0;
+
+  // Calls `on_end` later if they lose their access. It must not destroy this object.
+  virtual void Watch(std::function<void(const absl::Status&)> on_end) = 0;
+};
+
+}  // namespace gridworks::gateway

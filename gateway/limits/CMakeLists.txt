@@ -1,0 +1,1 @@
+gridworks_library(gateway_limits SOURCES limits.cc PUBLIC platform_loop platform_metrics)
