@@ -1,11 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
-import { ChevronDown, LogOut, SquareTerminal } from "lucide-react";
+import clsx from "clsx";
+import { ChevronDown, LogOut, SquareTerminal, UserRound } from "lucide-react";
 import { useId, useRef, useState } from "react";
-import { useLocation } from "react-router";
+import { Link, useLocation } from "react-router";
 import { signOut, useAccount, type User } from "../api/account";
 import { messageOf, outageTitle } from "../api/errors";
 import { Badge } from "../ui/Badge";
-import { Button, Spinner } from "../ui/Button";
+import { Button, buttonClass, Spinner } from "../ui/Button";
 import { toast } from "../ui/toasts";
 import { ApiDialog } from "./ApiDialog";
 import { SignInLink } from "./SignInLink";
@@ -48,6 +49,14 @@ function UserMenu({ user }: { user: User }) {
           <p className="truncate font-semibold">{name}</p>
           <p className="truncate text-muted">@{user.login}</p>
         </div>
+        <Link
+          to="/account"
+          className={clsx(buttonClass("ghost"), "w-full justify-start")}
+          onClick={() => menu.current?.hidePopover()}
+        >
+          <UserRound aria-hidden className="size-4 shrink-0" />
+          Account and API keys
+        </Link>
         <Button
           variant="ghost"
           icon={SquareTerminal}

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { Link } from "react-router";
 import { type Config, useConfig } from "../api/config";
 import { callGateway } from "../api/http";
 import { CopyField } from "../ui/CopyField";
@@ -38,7 +39,13 @@ export function ApiDialog({ onClose }: { onClose: () => void }) {
           This command lists your newest 50 payments. For more, add{" "}
           <code>{`-d '{"page_size": 1000}'`}</code> after <code>grpcurl</code>. Keep it to yourself:
           its token acts as you until {expiry}, even if you sign out.
-          {config.paymentsTls && " Replace CA_FILE with the certificate of this site's authority."}
+          {config.paymentsTls &&
+            " Replace CA_FILE with the certificate of this site's authority."}{" "}
+          It runs where the services’ own ports can be reached. From anywhere else, see{" "}
+          <Link to="/api-docs" className="text-accent underline" onClick={onClose}>
+            the API page
+          </Link>
+          .
         </p>
         <CopyField label="Command" rows={7} text={listPaymentsCommand(data.token, config)} />
       </>

@@ -14,20 +14,33 @@ export default function LoginPage() {
   const config = useConfig();
   const returnTo = destination(params.get("return_to"), location.origin);
   const error = params.get("error");
+  const deleted = params.get("deleted");
+  const query = new URLSearchParams({ return_to: returnTo });
+  // Or GitHub would send the refused account straight back.
+  if (error === "not_allowed") query.set("choose_account", "1");
 
   if (user) return <Navigate to={returnTo} replace />;
   return (
     <MessagePage title="Sign in" emblem={<img src="/favicon.svg" alt="" className="size-14" />}>
       <p className="text-sm text-muted">
-        Sign in to record payments, and to keep your games on every device.
+        {config?.usersOnly
+          ? "This site is private. Sign in to use it."
+          : "Sign in to record payments, and to keep your games on every device."}
       </p>
+      {deleted !== null && (
+        <Notice tone="success" title="Your account is deleted" className="w-full">
+          {deleted === "all"
+            ? "Your payments, games, keys and sign-ins are gone."
+            : "Your keys and sign-ins are gone. The last of your records will follow by themselves."}
+        </Notice>
+      )}
       {error !== null && (
         <Notice tone="danger" title="You are not signed in" className="w-full">
-          {failureReason(error)}
+          {failureReason(error, params.get("login"))}
         </Notice>
       )}
       <a
-        href={`/auth/login?${new URLSearchParams({ return_to: returnTo }).toString()}`}
+        href={`/auth/login?${query.toString()}`}
         className={clsx(buttonClass("primary"), "w-full")}
       >
         <LogIn aria-hidden className="size-4" />
@@ -40,7 +53,10 @@ export default function LoginPage() {
         </Notice>
       )}
       {config?.standIn === false && (
-        <p className="text-xs text-muted">Gridworks sees only your public GitHub profile.</p>
+        <p className="text-xs text-muted">
+          Gridworks sees only your public GitHub profile
+          {config.readsOrganizations && ", and your organizations and teams"}.
+        </p>
       )}
     </MessagePage>
   );

@@ -14,11 +14,23 @@ const FAILURES = new Map([
   ["github_unreachable", "GitHub could not be reached. Please try again in a moment."],
   ["github_error", "GitHub answered with an error. Please try again in a moment."],
   ["database_unavailable", "The database is not answering yet. Please try again in a moment."],
+  ["being_deleted", "Your earlier account is still being deleted. Please try again in a moment."],
   ["busy", "The site is busy. Please try again in a moment."],
 ]);
 
-/** The reason behind a failed sign-in's code. Anyone can write a link, so the code is never shown. */
-export function failureReason(code: string): string {
+/** As GitHub allows them, with room for the suffix of a managed account. */
+const LOGIN = /^[\w.-]{1,50}$/;
+
+/**
+ * The reason behind a failed sign-in's code. Anyone can write a link, so the code is never shown,
+ * and `login` only if it looks like one.
+ */
+export function failureReason(code: string, login: string | null = null): string {
+  if (code === "not_allowed") {
+    const account =
+      login && LOGIN.test(login) ? `The GitHub account @${login}` : "That GitHub account";
+    return `${account} is not allowed on this site. Ask whoever runs it to add you, or use another account.`;
+  }
   return FAILURES.get(code) ?? "The sign-in did not go through. Please try again.";
 }
 

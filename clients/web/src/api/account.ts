@@ -3,6 +3,7 @@
 // else the page is loaded afresh.
 
 import { Code, ConnectError } from "@connectrpc/connect";
+import { forgetAll } from "../ui/storage";
 import { Store, useStore } from "../ui/store";
 import { callGateway } from "./http";
 import { untilDefinite } from "./retry";
@@ -36,12 +37,13 @@ const otherTabs = new BroadcastChannel("gridworks.account");
 let rechecking = new AbortController();
 let doubts = 0;
 let ended = false;
+let deleting = false;
 
 const keyOf = ({ user, guestTag }: Partial<Identity>) => `${user?.githubId} ${guestTag}`;
 const isKnown = () => account.get().user !== undefined;
 
 function endPage(): void {
-  if (ended) return;
+  if (ended || deleting) return;
   ended = true;
   account.update({ inDoubt: true });
   location.reload();
@@ -55,7 +57,7 @@ export async function confirmAccount(): Promise<void> {
   });
   const first = !isKnown();
   if (!first && keyOf(identity) !== keyOf(account.get())) endPage();
-  if (ended || doubts !== doubtsBefore) {
+  if (ended || deleting || doubts !== doubtsBefore) {
     throw new ConnectError("The account may have changed.", Code.Unavailable);
   }
   account.update({ ...identity, failure: undefined, inDoubt: false });
@@ -108,6 +110,23 @@ export async function signOut(): Promise<void> {
   await callGateway("POST", "/auth/logout");
   otherTabs.postMessage("signed out");
   endPage();
+}
+
+/** Leads to the login page, which says how far the deletion has got. */
+export async function deleteAccount(): Promise<void> {
+  // The gateway closes the socket before it answers, which must not reload the page.
+  deleting = true;
+  try {
+    const { erased } = await callGateway<{ erased: boolean }>("DELETE", "/auth/account");
+    otherTabs.postMessage("signed out");
+    conceal();
+    forgetAll();
+    location.replace(`/login?deleted=${erased ? "all" : "soon"}`);
+  } catch (error) {
+    deleting = false;
+    recheckAccount();
+    throw error;
+  }
 }
 
 /** The login page, which leads on to `returnTo`. */

@@ -5,8 +5,8 @@ import { callGateway } from "./http";
 /** One could be a gateway that came back between the socket and the question. */
 const REFUSALS_TO_BE_SURE = 2;
 
-/** Set to the gateway's public URL while it answers plain requests, yet no websocket opens. */
-export const blockage = new Store<{ publicUrl?: string }>({});
+/** Has the gateway's settings while it answers plain requests, yet no websocket opens. */
+export const blockage = new Store<{ config?: Config }>({});
 
 let refusals = 0;
 let dials = 0;
@@ -22,5 +22,5 @@ export async function noteDial(opened: boolean): Promise<void> {
     : await callGateway<Config | undefined>("GET", "/config.json").catch(() => undefined);
   if (dial !== dials) return;
   refusals = config ? refusals + 1 : 0;
-  blockage.update({ publicUrl: refusals >= REFUSALS_TO_BE_SURE ? config?.publicUrl : undefined });
+  blockage.update({ config: refusals >= REFUSALS_TO_BE_SURE ? config : undefined });
 }

@@ -11,6 +11,12 @@ export interface Config {
   paymentsTls: boolean;
   publicUrl: string;
   version: string;
+  /** Whether every page needs a user. */
+  usersOnly?: boolean;
+  /** Whether signing in asks GitHub for the user's organizations. */
+  readsOrganizations?: boolean;
+  /** Whether this browser would be refused another websocket just now. */
+  tooManySockets?: boolean;
 }
 
 /** Undefined until it has loaded. */

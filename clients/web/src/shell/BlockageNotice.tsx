@@ -3,11 +3,20 @@ import { blockage } from "../api/blockage";
 import { Notice } from "../ui/Notice";
 import { useStore } from "../ui/store";
 
-/** Says why nothing arrives, when waiting will not help. */
+/** Says why nothing arrives, when it is not an outage. */
 export function BlockageNotice() {
-  const { publicUrl } = useStore(blockage);
+  const { config } = useStore(blockage);
   const { pathname, search, hash } = useLocation();
-  if (!publicUrl) return null;
+  if (!config) return null;
+  const { publicUrl } = config;
+  if (config.tooManySockets) {
+    return (
+      <Notice tone="warning" title="Too many connections are open" className="mb-5">
+        You or your network have reached the site’s limit. Close some tabs, and this one connects by
+        itself.
+      </Notice>
+    );
+  }
   if (new URL(publicUrl).origin === location.origin) {
     return (
       <Notice tone="danger" title="The websocket does not get through" className="mb-5">

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { lazy, Suspense } from "react";
-import { Link, NavLink, Outlet, ScrollRestoration } from "react-router";
+import { Link, Navigate, NavLink, Outlet, ScrollRestoration, useLocation } from "react-router";
 import { AccountMenu } from "../account/AccountMenu";
-import { useAccount } from "../api/account";
+import { loginPath, useAccount } from "../api/account";
 import { useConfig } from "../api/config";
 import { useAdoption } from "../games/useAdoption";
 import { Loading } from "../ui/Notice";
@@ -47,6 +47,9 @@ function Navigation() {
 
 function Frame() {
   const config = useConfig();
+  const { user } = useAccount();
+  const { pathname, search } = useLocation();
+  const shutOut = config?.usersOnly && user === null;
   useAnchor();
   useAdoption();
   return (
@@ -71,18 +74,25 @@ function Frame() {
             <img src="/favicon.svg" alt="" className="size-7" />
             Gridworks
           </Link>
-          <Navigation />
+          {!shutOut && <Navigation />}
           <AccountMenu />
         </div>
       </header>
       <main id="main" tabIndex={-1} className={clsx(COLUMN, "flex-1 py-5 outline-none sm:py-8")}>
         <BlockageNotice />
         <HeldChanges />
-        <Outlet />
+        {shutOut && !/^\/login\/?$/.test(pathname) ? (
+          <Navigate to={loginPath(pathname + search)} replace />
+        ) : (
+          <Outlet />
+        )}
       </main>
       <footer className={clsx(COLUMN, "pb-5 text-xs text-muted")}>
         Gridworks {config?.version}
-        {config?.development && " · development"}
+        {config?.development && " · development"} ·{" "}
+        <Link to="/api-docs" className="underline">
+          API
+        </Link>
       </footer>
       <Dock />
       <ScrollRestoration />

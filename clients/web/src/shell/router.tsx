@@ -1,5 +1,7 @@
 import { createBrowserRouter } from "react-router";
+import AccountPage from "../account/AccountPage";
 import LoginPage from "../account/LoginPage";
+import ApiPage from "../apiDocs/ApiPage";
 import BattleshipPage from "../battleship/BattleshipPage";
 import MatchPage from "../battleship/MatchPage";
 import GeneratorPage from "../generator/GeneratorPage";
@@ -18,6 +20,8 @@ export const router = createBrowserRouter([
       { path: "/sequence", Component: SequencePage },
       { path: "/battleship", Component: BattleshipPage },
       { path: "/battleship/:id", Component: MatchPage },
+      { path: "/account", Component: AccountPage },
+      { path: "/api-docs", Component: ApiPage },
       { path: "/login", Component: LoginPage },
       { path: "*", Component: NotFoundPage },
     ],

@@ -8,10 +8,12 @@ interface CopyFieldProps {
   label: string;
   text: string;
   rows?: number;
+  /** Without it, long lines scroll sideways. */
+  wrap?: boolean;
 }
 
 /** Read-only text with a button that copies it. */
-export function CopyField({ label, text, rows = 2 }: CopyFieldProps) {
+export function CopyField({ label, text, rows = 2, wrap = true }: CopyFieldProps) {
   const id = useId();
   const field = useRef<HTMLTextAreaElement>(null);
   const [outcome, setOutcome] = useState("");
@@ -37,6 +39,7 @@ export function CopyField({ label, text, rows = 2 }: CopyFieldProps) {
         ref={field}
         readOnly
         rows={rows}
+        wrap={wrap ? "soft" : "off"}
         value={text}
         onFocus={(event) => event.currentTarget.select()}
         className={clsx(controlClass, "block w-full resize-none p-3 font-mono text-xs break-all")}

@@ -1,9 +1,11 @@
+const PREFIX = "gridworks.";
+
 /**
  * A text that the browser remembers. Storage may be blocked or full, and the page then works on
  * without it.
  */
 export function remembered(area: "localStorage" | "sessionStorage", name: string) {
-  const key = `gridworks.${name}`;
+  const key = PREFIX + name;
   return {
     read(): string | null {
       try {
@@ -22,4 +24,15 @@ export function remembered(area: "localStorage" | "sessionStorage", name: string
       }
     },
   };
+}
+
+/** Forgets every such text of this browser and this tab. */
+export function forgetAll(): void {
+  try {
+    for (const area of [localStorage, sessionStorage]) {
+      for (const key of Object.keys(area)) if (key.startsWith(PREFIX)) area.removeItem(key);
+    }
+  } catch {
+    // Blocked storage holds nothing.
+  }
 }
