@@ -3,6 +3,7 @@ import { cpus, totalmem } from "node:os";
 import path from "node:path";
 
 import { BIN } from "../support/paths.ts";
+import { api, flood } from "./api.ts";
 import { crowd, grids } from "./grids.ts";
 import { account, audience, overload, unread } from "./overload.ts";
 import { paging, watchers } from "./records.ts";
@@ -28,6 +29,8 @@ const BENCHMARKS = {
   account,
   unread,
   rude,
+  flood,
+  api,
   bot,
 };
 type Name = keyof typeof BENCHMARKS;

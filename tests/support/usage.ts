@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 
 /** A process's memory and threads. */
 export function usage(pid: number) {
@@ -9,4 +9,12 @@ export function usage(pid: number) {
     peakResidentBytes: field("VmHWM") * 1024,
     threads: field("Threads"),
   };
+}
+
+/** The CPU time of all of a process's threads. */
+export function cpuSeconds(pid: number): number {
+  const nanoseconds = globSync(`/proc/${pid}/task/*/schedstat`).map((file) =>
+    parseInt(readFileSync(file, "utf8")),
+  );
+  return nanoseconds.reduce((sum, part) => sum + part) / 1e9;
 }
