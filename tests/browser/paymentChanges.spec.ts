@@ -64,6 +64,40 @@ test("a new amount leaves a currency that was changed elsewhere", async ({ page,
   await expect(totals(page)).toHaveText(["EUR 20.00"]);
 });
 
+test("a conflict keeps what was typed, and the timeline has every change", async ({
+  page,
+  stack,
+}) => {
+  const { elsewhere } = await openRent(page, stack);
+  const dialog = await editAmount(page, "Rent", "148");
+  await elsewhere({ amount: "1480", paidDate: "2026-03-31" });
+  // The page has heard of it, though the field that is being edited cannot show it.
+  await expect(dialog.getByLabel("Paid on")).toHaveValue("2026-03-31");
+  await page.keyboard.press("Enter");
+  await expect(dialog.getByRole("alert")).toContainText(/changed elsewhere.*USD\s1,480\.00/);
+  await expect(dialog.getByLabel("Amount")).toHaveValue("148");
+  await expect(totals(page)).toHaveText(["USD 1,480.00"]);
+
+  await dialog.getByLabel("Name").fill("\u200b");
+  await dialog.getByRole("button", { name: "Save mine anyway" }).click();
+  await expect(dialog.getByLabel("Name")).toHaveAccessibleDescription("Must not be empty.");
+  await dialog.getByLabel("Name").fill("Rent");
+  await page.keyboard.press("Enter");
+  await expect(totals(page)).toHaveText(["USD 148.00"]);
+
+  await page.getByRole("button", { name: "Delete Rent" }).click();
+  await page.getByRole("button", { name: "Undo" }).click();
+  await page.getByRole("button", { name: "Changed: show the timeline of Rent" }).click();
+  await expect(dialog.getByRole("listitem")).toHaveText([
+    /^Restored/,
+    /^Deleted/,
+    /^Corrected.*Amount: was USD\s1,480\.00.*became USD\s148\.00$/,
+    /^Corrected.*1,234\.50.*1,480\.00.*Paid on: .*became Mar 31, 2026$/,
+    /^Entered.*Name: Rent.*USD\s1,234\.50/,
+  ]);
+  await expectAccessible(page);
+});
+
 test("a waiting delete outlasts a reload, and no toast covers the outage", async ({
   page,
   stack,

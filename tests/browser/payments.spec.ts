@@ -182,13 +182,11 @@ test("search, dates, totals and the export cover every match, shown or not", asy
   await expect(names(page)).toHaveText(newestFirst);
   await expect(page.getByRole("button", { name: "Show more" })).toBeHidden();
 
-  const localDay = ({ created }) =>
-    new Date(created).toLocaleDateString("sv", { timeZone: "Europe/Lisbon" });
   await page.getByLabel("To", { exact: true }).fill("2020-01-01");
   await expect(page.getByText("No payment matches.")).toBeVisible();
-  await page.getByLabel("From").fill(localDay(exported.at(-1)));
+  await page.getByLabel("From").fill(exported.at(-1).paid_date);
   await expect(page.getByText("This is before the first day.")).toBeVisible();
-  await page.getByLabel("To", { exact: true }).fill(localDay(exported[0]));
+  await page.getByLabel("To", { exact: true }).fill(exported[0].paid_date);
   await expect(totals(page)).toHaveText(["USD 3.00"]);
 });
 

@@ -27,6 +27,7 @@ test("a fault offers the id under which the service logged it, and a refusal off
   // A character that the page lets through, and the service takes for no name at all.
   await save(page, "\u200b", "1");
   await expect(form(page).getByRole("alert")).toContainText("Not saved");
+  await expect(form(page).getByLabel("Name")).toHaveAttribute("aria-invalid", "true");
   await expect(page.getByText("Details")).toHaveCount(0);
 
   await stack.postgres.query("ALTER TABLE payments.payments RENAME TO mislaid");

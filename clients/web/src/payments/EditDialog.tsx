@@ -5,7 +5,7 @@ import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { ErrorNotice, WaitingNotice } from "../ui/Notice";
 import { editableAmount } from "./amount";
-import { correction } from "./correction";
+import { Conflict, correction } from "./correction";
 import { LOCALE } from "./display";
 import { FIELD_NAMES, type Fields } from "./draft";
 import { fieldsToSubmit, PaymentFields } from "./PaymentFields";
@@ -16,31 +16,64 @@ interface EditDialogProps {
   onClose: () => void;
 }
 
-export function EditDialog({ payment, onClose }: EditDialogProps) {
-  const { id: paymentId, name, amount, currencyCode } = payment;
-  const seen = { name, amount, currencyCode };
+/** The edited fields as they were before the first keystroke in each, and the etag before any. */
+type Start = Partial<Fields> & { etag?: string };
+
+function startOf(payment: Payment, edited: Partial<Fields>): Start {
+  const fields = FIELD_NAMES.filter((field) => field in edited);
+  return { etag: payment.etag, ...Object.fromEntries(fields.map((it) => [it, payment[it]])) };
+}
+
+function asTyped<Some extends Partial<Fields>>(fields: Some): Some {
+  return fields.amount ? { ...fields, amount: editableAmount(fields.amount, LOCALE) } : fields;
+}
+
+export function EditDialog({ payment: listed, onClose }: EditDialogProps) {
+  const paymentId = listed.id;
   const [edits, setEdits] = useState<Partial<Fields>>({});
+  const [start, setStart] = useState<Start>({});
   const [tried, setTried] = useState(false);
   const [refusal, setRefusal] = useState<Error>();
+  // A change elsewhere can take a payment out of the list, whose copy then stays behind.
+  const [rival, setRival] = useState<Payment>();
+  const payment = rival && rival.changeCount > listed.changeCount ? rival : listed;
   const saving = useWaiting(correction).find(({ payload }) => payload.paymentId === paymentId);
   useRefusals(correction, (error, refused) => {
-    if (refused.paymentId === paymentId) setRefusal(error);
-    return refused.paymentId === paymentId;
+    if (refused.paymentId !== paymentId) return false;
+    // It may be from before this dialog was opened.
+    const kept = { ...asTyped(refused.changes), ...edits };
+    setEdits(kept);
+    setRefusal(error);
+    if (error.cause instanceof Conflict) {
+      setRival(error.cause.payment);
+      setStart(startOf(error.cause.payment, kept));
+    }
+    return true;
   });
 
-  const expected = { ...seen, ...saving?.payload.changes };
-  const draft = { ...expected, amount: editableAmount(expected.amount, LOCALE), ...edits };
+  const { name, amount, currencyCode, paidDate } = payment;
+  const stored = { name, amount, currencyCode, paidDate };
+  const draft = { ...asTyped({ ...stored, ...saving?.payload.changes }), ...edits };
+  const isConflict = refusal?.cause instanceof Conflict;
+
+  function edit(change: Partial<Fields>) {
+    setStart({ ...startOf(payment, change), ...start });
+    setEdits({ ...edits, ...change });
+    if (!isConflict) setRefusal(undefined);
+  }
 
   async function submit(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
     if (saving) return;
     setTried(true);
-    setRefusal(undefined);
     const fields = fieldsToSubmit(event.currentTarget, draft);
     if (!fields) return;
+    setRefusal(undefined);
     const edited = FIELD_NAMES.filter((field) => field in edits);
     const changes = Object.fromEntries(edited.map((field) => [field, fields[field]]));
-    if (edited.length === 0 || (await correction.post({ paymentId, seen, changes }))) onClose();
+    const { etag, ...seen } = { ...stored, ...start };
+    if (edited.length === 0 || (await correction.post({ paymentId, seen, etag, changes })))
+      onClose();
   }
 
   return (
@@ -49,20 +82,23 @@ export function EditDialog({ payment, onClose }: EditDialogProps) {
         <PaymentFields
           draft={draft}
           tried={tried}
+          refusal={refusal}
           readOnly={saving !== undefined}
-          onChange={(change) => setEdits({ ...edits, ...change })}
+          onChange={edit}
         />
         {saving?.failure && <WaitingNotice error={saving.failure} className="mt-3" />}
-        {refusal && <ErrorNotice error={refusal} title="Not saved" className="mt-3" />}
+        {refusal && (
+          <ErrorNotice error={refusal} title="Not saved" className="mt-3">
+            {isConflict && "What you typed is still here."}
+          </ErrorNotice>
+        )}
         <div className="mt-4 flex flex-wrap items-center justify-end gap-2">
           <p role="status" className="grow text-xs text-muted max-sm:basis-full">
-            {saving
-              ? "Closing this does not stop the save."
-              : "Its grid, code and time stay the same."}
+            {saving ? "Closing this does not stop the save." : "Its grid and code stay the same."}
           </p>
           {!saving && <Button onClick={onClose}>Cancel</Button>}
           <Button type="submit" variant="primary" busy={saving !== undefined}>
-            Save changes
+            {isConflict ? "Save mine anyway" : "Save changes"}
           </Button>
         </div>
       </form>

@@ -1,66 +1,62 @@
 import { ArrowLeft, ReceiptText, SearchX, Trash2 } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { Link } from "react-router";
-import type { Payment, Total } from "../gen/gridworks/payments/v1/payments_pb.js";
+import type { Payment } from "../gen/gridworks/payments/v1/payments_pb.js";
 import { Button, buttonClass, Spinner } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { ErrorNotice, WaitingNotice } from "../ui/Notice";
-import { showMoney } from "./display";
+import { narrowToMonth } from "./days";
+import { showCount, showMoney } from "./display";
 import { EditDialog } from "./EditDialog";
 import { ExportButton } from "./ExportButton";
 import { FilterBar } from "./FilterBar";
-import { isBackwards, isFiltered, NO_FILTERS } from "./filters";
-import { refreshPayments, usePaymentChanges, usePaymentList } from "./paymentList";
+import { isFiltered, isSound } from "./filters";
+import { MonthCharts } from "./MonthCharts";
+import { refreshPayments, usePaymentChanges, usePaymentList, type Summary } from "./paymentList";
 import { PaymentTable } from "./PaymentTable";
 import { SavedGridDialog } from "./SavedGridDialog";
+import { TimelineDialog } from "./TimelineDialog";
+import { useFilters } from "./useFilters";
 
-/** Long enough to skip the keystrokes within a word. */
-const SETTLE_MS = 250;
-
-function useSettled<T>(value: T): T {
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return settled;
-}
-
-function Totals({ totals, filtered }: { totals: Total[]; filtered: boolean }) {
+function Totals({ summary, filtered }: { summary: Summary; filtered: boolean }) {
   return (
     <div className="flex flex-wrap items-baseline gap-x-5 gap-y-1 rounded-xl bg-sunken px-4 py-3">
       <p className="text-sm text-muted">{filtered ? "Total of the matches" : "Total"}</p>
       <ul aria-label="Totals" className="flex flex-wrap gap-x-5 gap-y-1 font-semibold tabular-nums">
-        {totals.map((total) => (
+        {summary.totals.map((total) => (
           <li key={total.currencyCode}>{showMoney(total)}</li>
         ))}
       </ul>
+      <p role="status" className="ml-auto text-sm text-muted">
+        {showCount(summary.totalSize)}
+      </p>
     </div>
   );
 }
 
-function Empty({ text, onClearFilters }: { text: string; onClearFilters?: () => void }) {
-  const Icon = onClearFilters ? SearchX : ReceiptText;
+function Empty({ text, filtered }: { text: string; filtered: boolean }) {
+  const Icon = filtered ? SearchX : ReceiptText;
   return (
     <div role="status" className="flex flex-col items-center gap-3 py-8 text-center text-sm">
       <Icon aria-hidden className="size-8 text-muted" strokeWidth={1.5} />
-      <p className="text-muted">{onClearFilters ? "No payment matches." : text}</p>
-      {onClearFilters && <Button onClick={onClearFilters}>Clear filters</Button>}
+      <p className="text-muted">{filtered ? "No payment matches." : text}</p>
     </div>
   );
 }
 
 /** The saved payments or the deleted ones, with their filters, totals and dialogs. */
 export function History({ deleted }: { deleted: boolean }) {
-  const [typedFilters, setFilters] = useState(NO_FILTERS);
-  const filters = useSettled(typedFilters);
+  const controls = useFilters();
+  const { typed, applied, choose } = controls;
   const [showing, setShowing] = useState<Payment>();
+  const [tracing, setTracing] = useState<Payment>();
   const [editing, setEditing] = useState<Payment>();
-  const list = usePaymentList(filters, deleted);
+  const list = usePaymentList(applied, deleted);
   const interruption = usePaymentChanges();
   const delay = list.delay ?? interruption;
-  const payments = isBackwards(filters) ? [] : list.payments;
-  const filtered = isBackwards(filters) || isFiltered(list.filters);
+  const payments = isSound(applied) ? list.payments : [];
+  const filtered = !isSound(applied) || isFiltered(list.filters);
+  const { summary } = list;
 
   const aside = deleted ? (
     <Link to="/payments" preventScrollReset className={buttonClass()}>
@@ -73,16 +69,17 @@ export function History({ deleted }: { deleted: boolean }) {
         <Trash2 aria-hidden className="size-4" />
         Deleted
       </Link>
-      <ExportButton
-        filters={typedFilters}
-        disabled={!payments?.length || isBackwards(typedFilters)}
-      />
+      <ExportButton filters={typed} disabled={!payments?.length || !isSound(typed)} />
     </div>
   );
   return (
     <Card title={deleted ? "Deleted payments" : "History"} aside={aside}>
       <div aria-busy={list.isOutdated} className="flex flex-col gap-4">
-        <FilterBar filters={typedFilters} onChange={setFilters} />
+        <FilterBar
+          controls={controls}
+          refusal={list.error}
+          currencies={summary?.totals.map(({ currencyCode }) => currencyCode) ?? []}
+        />
         {delay && <WaitingNotice error={delay} />}
         {list.error && (
           <ErrorNotice error={list.error} title="The payments could not be listed">
@@ -102,16 +99,31 @@ export function History({ deleted }: { deleted: boolean }) {
         {payments?.length === 0 && (
           <Empty
             text={deleted ? "Nothing is deleted." : "No payments yet. Save your first one above."}
-            onClearFilters={filtered ? () => setFilters(NO_FILTERS) : undefined}
+            filtered={filtered}
           />
         )}
         {payments && payments.length > 0 && (
           <>
-            {!deleted && <Totals totals={list.totals} filtered={filtered} />}
-            <PaymentTable payments={payments} onShowGrid={setShowing} onEdit={setEditing} />
+            {!deleted && summary && (
+              <>
+                <Totals summary={summary} filtered={filtered} />
+                <MonthCharts
+                  summary={summary}
+                  onPick={(month) => choose(narrowToMonth(list.filters, month))}
+                />
+              </>
+            )}
+            <PaymentTable
+              payments={payments}
+              order={typed.sort}
+              onSort={(sort) => choose({ sort })}
+              onShowGrid={setShowing}
+              onShowChanges={setTracing}
+              onEdit={setEditing}
+            />
           </>
         )}
-        {payments && list.hasMore && (
+        {payments && payments.length > 0 && list.hasMore && (
           <Button
             className="self-center"
             busy={list.isLoadingMore}
@@ -122,6 +134,7 @@ export function History({ deleted }: { deleted: boolean }) {
         )}
       </div>
       {showing && <SavedGridDialog payment={showing} onClose={() => setShowing(undefined)} />}
+      {tracing && <TimelineDialog payment={tracing} onClose={() => setTracing(undefined)} />}
       {editing && (
         <EditDialog
           payment={payments?.find(({ id }) => id === editing.id) ?? editing}

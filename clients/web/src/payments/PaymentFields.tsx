@@ -1,23 +1,22 @@
-import { useState } from "react";
+import { useId, useState, type ReactNode } from "react";
 import { SelectField, TextField } from "../ui/Field";
 import { editableAmount } from "./amount";
-import { CURRENCY_CODES, currencyOf } from "./currencies";
+import { currencyOf } from "./currencies";
+import { CurrencyOptions } from "./CurrencyOptions";
+import { LAST_DAY } from "./days";
 import { LOCALE, showMoney } from "./display";
-import { checkDraft, type Fields } from "./draft";
+import { checkDraft, FIELD_NAMES, REQUEST_FIELDS, type Fields } from "./draft";
+import { problemsFrom } from "./refusals";
 
-const CURRENCY_NAMES = new Intl.DisplayNames("en", { type: "currency", fallback: "none" });
-const currencyOption = (code: string) => (
-  <option key={code} value={code}>
-    {[code, CURRENCY_NAMES.of(code)].filter(Boolean).join(" · ")}
-  </option>
-);
-const CURRENCY_OPTIONS = CURRENCY_CODES.map(currencyOption);
+export function focusField(form: HTMLFormElement, field: keyof Fields): void {
+  form.querySelector<HTMLElement>(`[name=${field}]`)?.focus();
+}
 
 /** The checked fields, or undefined after moving the focus to the first one that is wrong. */
 export function fieldsToSubmit(form: HTMLFormElement, draft: Fields): Fields | undefined {
-  const { fields, nameProblem } = checkDraft(draft);
-  if (!fields)
-    form.querySelector<HTMLElement>(`[name=${nameProblem ? "name" : "amount"}]`)?.focus();
+  const { fields, problems } = checkDraft(draft);
+  const wrong = FIELD_NAMES.find((field) => problems[field]);
+  if (wrong) focusField(form, wrong);
   return fields;
 }
 
@@ -25,18 +24,28 @@ interface PaymentFieldsProps {
   draft: Fields;
   /** Whether saving has been tried. Before that, an unfinished field is not an error. */
   tried: boolean;
+  /** The service's answer to this draft. The field that it names is marked. */
+  refusal?: Error;
   readOnly: boolean;
+  /** What Name completes from. */
+  names?: string[];
   onChange: (change: Partial<Fields>) => void;
+  /** Takes the place beside the day. */
+  children?: ReactNode;
 }
 
-/** Name, amount and currency, for a new payment or a correction. */
-export function PaymentFields({ draft, tried, readOnly, onChange }: PaymentFieldsProps) {
+/** Name, amount, currency and day, for a new payment or a correction. */
+export function PaymentFields(props: PaymentFieldsProps) {
+  const { draft, tried, refusal, readOnly, names, onChange, children } = props;
+  const namesId = useId();
   const [typingAmount, setTypingAmount] = useState(false);
-  const { amount, nameProblem, amountProblem } = checkDraft(draft);
+  const { amount, problems } = checkDraft(draft);
   const { currencyCode } = draft;
   // A stored payment keeps its currency as a choice, even one that is no longer offered.
   const [firstCurrency] = useState(currencyCode);
-  const amountIsFinished = tried || (!typingAmount && draft.amount !== "");
+  const refused = problemsFrom(refusal, REQUEST_FIELDS);
+  const errorOf = (field: keyof Fields, isFinished = false) =>
+    (tried || isFinished ? problems[field] : undefined) ?? refused[field];
   const zero = (0).toFixed(currencyOf(currencyCode).decimals);
 
   return (
@@ -47,14 +56,22 @@ export function PaymentFields({ draft, tried, readOnly, onChange }: PaymentField
         data-autofocus
         className="col-span-full"
         autoComplete="off"
+        list={names && namesId}
         dir="auto"
         placeholder="What it is for"
         hint=""
-        error={tried ? nameProblem : undefined}
+        error={errorOf("name")}
         readOnly={readOnly}
         value={draft.name}
         onChange={(event) => onChange({ name: event.target.value })}
       />
+      {names && (
+        <datalist id={namesId}>
+          {names.map((name) => (
+            <option key={name} value={name} />
+          ))}
+        </datalist>
+      )}
       <TextField
         label="Amount"
         name="amount"
@@ -62,7 +79,7 @@ export function PaymentFields({ draft, tried, readOnly, onChange }: PaymentField
         autoComplete="off"
         placeholder={editableAmount(zero, LOCALE)}
         hint={amount ? `Saves as ${showMoney({ amount, currencyCode })}` : ""}
-        error={amountIsFinished ? amountProblem : undefined}
+        error={errorOf("amount", !typingAmount && draft.amount !== "")}
         wideNote
         readOnly={readOnly}
         value={draft.amount}
@@ -72,15 +89,24 @@ export function PaymentFields({ draft, tried, readOnly, onChange }: PaymentField
       />
       <SelectField
         label="Currency"
+        error={errorOf("currencyCode")}
         disabled={readOnly}
         value={currencyCode}
         onChange={(event) => onChange({ currencyCode: event.target.value })}
       >
-        {[...new Set([firstCurrency, currencyCode])]
-          .filter((code) => !CURRENCY_CODES.includes(code))
-          .map(currencyOption)}
-        {CURRENCY_OPTIONS}
+        <CurrencyOptions also={[firstCurrency, currencyCode]} />
       </SelectField>
+      <TextField
+        label="Paid on"
+        name="paidDate"
+        type="date"
+        max={LAST_DAY}
+        error={errorOf("paidDate")}
+        readOnly={readOnly}
+        value={draft.paidDate}
+        onChange={(event) => onChange({ paidDate: event.target.value })}
+      />
+      {children}
     </div>
   );
 }

@@ -1,12 +1,14 @@
-import { CircleCheck, Plus } from "lucide-react";
-import type { SubmitEvent } from "react";
+import { CircleCheck } from "lucide-react";
+import { useEffect, type SubmitEvent } from "react";
 import { useRefusals, useWaiting } from "../api/actions";
 import { useLiveGrid } from "../generator/liveGrid";
 import { Button } from "../ui/Button";
 import { ErrorNotice, WaitingNotice } from "../ui/Notice";
 import { useStore } from "../ui/store";
-import { creation, editDraft, newPayment, savePayment } from "./newPayment";
-import { fieldsToSubmit, PaymentFields } from "./PaymentFields";
+import { today } from "./days";
+import { useEarlierNames, useLastCurrency } from "./earlierPayments";
+import { creation, editDraft, newPayment, savePayment, suggestCurrency } from "./newPayment";
+import { fieldsToSubmit, focusField, PaymentFields } from "./PaymentFields";
 
 export function PaymentForm() {
   const { draft, tried, outcome } = useStore(newPayment);
@@ -14,46 +16,61 @@ export function PaymentForm() {
   const [saving] = useWaiting(creation);
   // The notice below says it.
   useRefusals(creation, () => true);
+  const names = useEarlierNames(draft.name);
+  const lastCurrency = useLastCurrency();
+  useEffect(() => {
+    if (lastCurrency) suggestCurrency(lastCurrency);
+  }, [lastCurrency]);
+  const shown = { paidDate: today(), ...(saving?.payload.typed ?? draft) };
 
-  function submit(event: SubmitEvent<HTMLFormElement>) {
+  async function submit(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
     // A second Enter may land after the first has been saved and the form emptied.
     if (saving || outcome?.savedCode) return;
     newPayment.update({ tried: true });
-    const fields = fieldsToSubmit(event.currentTarget, draft);
-    if (fields && grid) savePayment(fields, grid);
+    const form = event.currentTarget;
+    const fields = fieldsToSubmit(form, shown);
+    if (!fields || !grid || !(await savePayment(fields, grid))) return;
+    // A save can take long, and whoever has gone on to something else stays there. Safari gives a
+    // clicked button's focus to the card around it.
+    const focused = document.activeElement;
+    if (form.contains(focused) || focused?.contains(form)) focusField(form, "name");
   }
 
   return (
-    <form onSubmit={submit} noValidate>
+    <form onSubmit={(event) => void submit(event)} noValidate>
       <PaymentFields
-        draft={saving?.payload.typed ?? draft}
+        draft={shown}
         tried={tried}
+        refusal={outcome?.refusal}
         readOnly={saving !== undefined}
+        names={names}
         onChange={editDraft}
-      />
-      <div className="mt-3 flex flex-wrap items-center gap-3">
+      >
         <Button
           type="submit"
           variant="primary"
-          icon={Plus}
+          className="mt-3 self-start xs:mt-6.5 xs:px-2"
           busy={saving !== undefined}
           disabled={!grid}
         >
           Save payment
         </Button>
-        <p role="status" className="flex items-center gap-1.5 text-sm text-success">
-          {outcome?.savedCode && (
-            <>
-              <CircleCheck aria-hidden className="size-4 shrink-0" />
-              <span>
-                Saved with code <b className="font-mono">{outcome.savedCode}</b>
-              </span>
-            </>
-          )}
-          {!grid && <span className="text-muted">Waiting for a grid to save with it</span>}
-        </p>
-      </div>
+      </PaymentFields>
+      <p
+        role="status"
+        className="mt-2 -mb-2 flex min-h-5 items-center gap-1.5 text-sm text-success xs:justify-end"
+      >
+        {outcome?.savedCode && (
+          <>
+            <CircleCheck aria-hidden className="size-4 shrink-0" />
+            <span>
+              Saved with code <b className="font-mono">{outcome.savedCode}</b>
+            </span>
+          </>
+        )}
+        {!grid && <span className="text-muted">Waiting for a grid to save with it</span>}
+      </p>
       {saving?.failure && (
         <WaitingNotice error={saving.failure} className="mt-3">
           Keep this tab open. The payment will be saved once, with code {saving.payload.code}.

@@ -1,25 +1,27 @@
 import clsx from "clsx";
-import { Grid3x3, Pencil, Trash2, Undo2 } from "lucide-react";
+import { ArrowDown, ArrowUp, Grid3x3, History, Pencil, Trash2, Undo2 } from "lucide-react";
 import { useWaiting } from "../api/actions";
 import type { Payment } from "../gen/gridworks/payments/v1/payments_pb.js";
 import { IconButton } from "../ui/Button";
 import { deletion, restoration } from "./deletion";
-import { showMoney, showTime } from "./display";
+import { showDay, showMoney } from "./display";
+import type { Order } from "./filters";
 
 const CELL = "md:px-3 md:py-2 md:first:pl-0 md:last:pr-0";
 
 interface RowActions {
   onShowGrid: (payment: Payment) => void;
+  onShowChanges: (payment: Payment) => void;
   onEdit: (payment: Payment) => void;
 }
 
-function Row({ payment, onShowGrid, onEdit }: RowActions & { payment: Payment }) {
+function Row({ payment, onShowGrid, onShowChanges, onEdit }: RowActions & { payment: Payment }) {
   const { id: paymentId, name } = payment;
   const busy = [...useWaiting(deletion), ...useWaiting(restoration)].some(
     ({ payload }) => payload.paymentId === paymentId,
   );
   return (
-    // On a narrow screen a row folds into lines: name and amount, time, then code and actions.
+    // On a narrow screen a row folds into lines: name and amount, day, then code and actions.
     <tr className="grid-cols-[1fr_auto] items-center gap-x-3 border-t border-line max-md:grid max-md:pt-3 max-md:pb-1">
       <th scope="row" className={clsx(CELL, "font-medium wrap-anywhere max-xs:col-span-2")}>
         <bdi>{name}</bdi>
@@ -38,7 +40,19 @@ function Row({ payment, onShowGrid, onEdit }: RowActions & { payment: Payment })
         </span>
       </td>
       <td className={clsx(CELL, "col-span-2 text-muted max-md:text-xs md:whitespace-nowrap")}>
-        {showTime(payment.createTime)}
+        <span className="mr-2">{showDay(payment.paidDate)}</span>{" "}
+        {/* The deletion of a deleted payment is no news. */}
+        {payment.changeCount > (payment.deleteTime ? 1 : 0) && (
+          <button
+            type="button"
+            aria-label={`Changed: show the timeline of ${name}`}
+            className="inline-flex min-h-6 items-center gap-1 rounded-full bg-warning-soft px-2 align-middle text-xs font-medium text-warning hover:brightness-95"
+            onClick={() => onShowChanges(payment)}
+          >
+            <History aria-hidden className="size-3.5" />
+            Changed
+          </button>
+        )}
       </td>
       <td className={clsx(CELL, "text-right whitespace-nowrap max-md:order-1")}>
         <IconButton
@@ -71,24 +85,70 @@ function Row({ payment, onShowGrid, onEdit }: RowActions & { payment: Payment })
   );
 }
 
-export function PaymentTable({ payments, ...actions }: RowActions & { payments: Payment[] }) {
+interface Sorting {
+  order: Order;
+  onSort: (order: Order) => void;
+}
+
+interface SortHeadingProps extends Sorting {
+  label: string;
+  /** The order that a first click gives, and its reverse. */
+  orders: [Order, Order];
+  className?: string;
+}
+
+function SortHeading({ label, orders, order, onSort, className }: SortHeadingProps) {
+  const isSorted = orders.includes(order);
+  const descends = order.endsWith(" desc");
+  const Arrow = descends ? ArrowDown : ArrowUp;
+  return (
+    <th
+      scope="col"
+      aria-sort={isSorted ? (descends ? "descending" : "ascending") : undefined}
+      className={clsx(CELL, "font-medium", className)}
+    >
+      {/* A narrow screen hides the headings, and a hidden button would still take the focus. */}
+      <span className="md:hidden">{label}</span>
+      <button
+        type="button"
+        className={clsx(
+          "inline-flex min-h-6 items-center gap-1 rounded-sm whitespace-nowrap hover:text-ink max-md:hidden",
+          isSorted && "text-ink",
+        )}
+        onClick={() => onSort(orders[order === orders[0] ? 1 : 0])}
+      >
+        {label}
+        {isSorted && <Arrow aria-hidden className="size-3.5" />}
+      </button>
+    </th>
+  );
+}
+
+type TableProps = RowActions & Sorting & { payments: Payment[] };
+
+export function PaymentTable({ payments, order, onSort, ...actions }: TableProps) {
   const heading = clsx(CELL, "font-medium");
+  const sorting = { order, onSort };
   return (
     <table aria-label="Payments" className="w-full text-left text-sm">
       <thead className="text-xs text-muted max-md:sr-only">
         <tr>
-          <th scope="col" className={clsx(heading, "w-full")}>
-            Name
-          </th>
-          <th scope="col" className={clsx(heading, "text-right")}>
-            Amount
-          </th>
+          <SortHeading
+            label="Name"
+            orders={["name", "name desc"]}
+            className="w-full"
+            {...sorting}
+          />
+          <SortHeading
+            label="Amount"
+            orders={["amount desc", "amount"]}
+            className="text-right"
+            {...sorting}
+          />
           <th scope="col" className={heading}>
             Code
           </th>
-          <th scope="col" className={heading}>
-            Time
-          </th>
+          <SortHeading label="Paid on" orders={["paid_date desc", "paid_date"]} {...sorting} />
           <th scope="col" className={heading}>
             <span className="sr-only">Actions</span>
           </th>

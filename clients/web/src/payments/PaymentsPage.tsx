@@ -14,23 +14,28 @@ export default function PaymentsPage() {
   return (
     <Page
       title="Payments"
-      lead="Each payment keeps the grid and the code on screen as you save it."
+      lead={
+        <span className="max-sm:hidden">
+          Each payment keeps the grid and the code on screen as you save it.
+        </span>
+      }
     >
-      <div className="grid gap-4 sm:gap-6 lg:grid-cols-[31.75rem_1fr]">
-        <Card>
-          <div className="grid gap-x-6 gap-y-3 sm:grid-cols-[auto_auto] sm:justify-between">
-            <div className="flex flex-wrap items-end justify-between gap-3 sm:flex-col sm:items-stretch">
-              <div>
-                <LiveStatus />
-                <LiveCode className="mt-4" />
-              </div>
-              <PauseButton />
+      <div className="grid gap-4 sm:gap-6 lg:grid-cols-[32.5rem_1fr]">
+        {/* Two halves of one card, which a phone parts so that the form is on its first screen. */}
+        <div className="max-sm:contents sm:flex sm:rounded-2xl sm:shadow-card sm:*:shadow-none">
+          <Card className="flex justify-between gap-3 max-sm:py-3 max-xs:flex-wrap sm:grow sm:flex-col sm:items-start sm:rounded-r-none sm:border-r-0 sm:pr-0">
+            <LiveCode className="sm:order-2 sm:grow" />
+            <div className="flex shrink-0 flex-col items-end justify-between gap-2 max-xs:items-start sm:contents">
+              <LiveStatus />
+              <PauseButton className="sm:order-3" />
             </div>
+          </Card>
+          <Card className="max-sm:order-last sm:flex sm:shrink-0 sm:items-center sm:rounded-l-none sm:border-l-0">
             <div className="sm:w-71">
               <LiveGridView />
             </div>
-          </div>
-        </Card>
+          </Card>
+        </div>
         <Card title="New payment">
           <PaymentForm />
         </Card>

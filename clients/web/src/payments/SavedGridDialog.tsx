@@ -11,6 +11,8 @@ export function SavedGridDialog({ payment, onClose }: { payment: Payment; onClos
       <p className="-mt-3 mb-3 text-sm text-muted">
         Code <b className="font-mono text-ink">{grid?.code}</b>, from the grid of{" "}
         {showTime(grid?.generateTime)}
+        <br />
+        Entered {showTime(payment.createTime)}
       </p>
       <div className="mx-auto max-w-sm">
         <GridView label="Saved grid" grid={grid} markCode />

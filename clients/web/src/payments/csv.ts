@@ -22,6 +22,7 @@ const COLUMNS: Record<string, (payment: Payment, decimal: string) => string | un
   grid_time: ({ grid }) => iso(grid?.generateTime),
   bias: ({ grid }) => grid?.bias,
   id: ({ id }) => id,
+  paid_date: ({ paidDate }) => paidDate,
 };
 
 function marksFor(locale: string): { decimal: string; delimiter: string } {

@@ -1,6 +1,7 @@
 import { timestampDate, type Timestamp } from "@bufbuild/protobuf/wkt";
 import { formatAmount } from "./amount";
 import { currencyOf } from "./currencies";
+import { inUtc } from "./days";
 
 /** Decides how amounts and times are read and shown. */
 export const LOCALE = navigator.language;
@@ -13,4 +14,23 @@ export function showMoney(money: { amount: string; currencyCode: string }): stri
 
 export function showTime(time: Timestamp | undefined): string {
   return time ? TIME.format(timestampDate(time)) : "";
+}
+
+/** A month of the filters is a Gregorian one, so days and months are shown in that calendar. */
+function dayFormat(options: Intl.DateTimeFormatOptions): (dayOrMonth: string) => string {
+  const format = new Intl.DateTimeFormat(LOCALE, {
+    ...options,
+    timeZone: "UTC",
+    calendar: "gregory",
+  });
+  // While an upgrade is under way, the previous release answers with no day.
+  return (dayOrMonth) => dayOrMonth && format.format(inUtc(dayOrMonth));
+}
+
+export const showDay = dayFormat({ dateStyle: "medium" });
+export const showMonth = dayFormat({ year: "numeric", month: "long" });
+export const showShortMonth = dayFormat({ month: "short" });
+
+export function showCount(count: number): string {
+  return `${count.toLocaleString(LOCALE)} ${count === 1 ? "payment" : "payments"}`;
 }

@@ -3,21 +3,31 @@ import { currencyOf } from "./currencies";
 import { LOCALE } from "./display";
 
 const MAX_NAME_LENGTH = 200;
+const FIRST_DAY = "1900-01-01";
 
 /** A payment's fields. In a draft they are as typed; once checked, as the service wants them. */
 export interface Fields {
   name: string;
   amount: string;
   currencyCode: string;
+  paidDate: string;
 }
 
-export const FIELD_NAMES = ["name", "amount", "currencyCode"] as const;
+/** In the order of the form. */
+export const FIELD_NAMES = ["name", "amount", "currencyCode", "paidDate"] as const;
+
+/** What the service calls each of them. */
+export const REQUEST_FIELDS = {
+  name: "name",
+  amount: "amount",
+  currencyCode: "currency_code",
+  paidDate: "paid_date",
+} as const;
 
 export interface CheckedDraft {
-  /** The amount as understood, even while the name is still wrong. */
+  /** The amount as understood, even while another field is still wrong. */
   amount?: string;
-  nameProblem?: string;
-  amountProblem?: string;
+  problems: Partial<Fields>;
   /** Present when there is no problem. */
   fields?: Fields;
 }
@@ -31,11 +41,18 @@ function problemWithName(name: string): string | undefined {
   return /\p{Cc}/u.test(name) ? "A name cannot hold tabs or other control characters." : undefined;
 }
 
+/** A date field gives nothing for half a day, and 0026 for a year that is typed as 26. */
+function problemWithDay(day: string): string | undefined {
+  if (day === "") return "Enter the whole day.";
+  return day < FIRST_DAY ? "Write the year in full." : undefined;
+}
+
 export function checkDraft(draft: Fields): CheckedDraft {
   const name = draft.name.trim().normalize("NFC");
-  const nameProblem = problemWithName(name);
+  const problems = { name: problemWithName(name), paidDate: problemWithDay(draft.paidDate) };
   const reading = readAmount(draft.amount, currencyOf(draft.currencyCode), LOCALE);
-  if ("problem" in reading) return { nameProblem, amountProblem: reading.problem };
+  if ("problem" in reading) return { problems: { ...problems, amount: reading.problem } };
   const { amount } = reading;
-  return { amount, nameProblem, fields: nameProblem ? undefined : { ...draft, name, amount } };
+  const isSound = !problems.name && !problems.paidDate;
+  return { amount, problems, fields: isSound ? { ...draft, name, amount } : undefined };
 }

@@ -3,19 +3,19 @@ import { useEffect, useState } from "react";
 import { paymentClient } from "../api/clients";
 import { answerOf, queryClient } from "../api/queryClient";
 import { keepOpen } from "../api/retry";
-import type { Payment, Total } from "../gen/gridworks/payments/v1/payments_pb.js";
-import { isBackwards, toListRequest, type Filters } from "./filters";
+import type { ListPaymentsResponse, Payment } from "../gen/gridworks/payments/v1/payments_pb.js";
+import { isSound, toListRequest, type Filters } from "./filters";
 
 const PAGE_SIZE = 25;
-const LISTS = { queryKey: ["payments"] };
+/** Every query whose key starts so is read again after a change. */
+export const ALL_READS = { queryKey: ["payments"] };
+const LISTS = { queryKey: [...ALL_READS.queryKey, "list"] };
 
 /** An answer carries its question, so that it is never labelled with another. */
-interface ListPage {
-  filters: Filters;
-  payments: Payment[];
-  totals: Total[];
-  nextPageToken: string;
-}
+type ListPage = ListPaymentsResponse & { filters: Filters };
+
+/** What the service says of all matches. */
+export type Summary = Pick<ListPaymentsResponse, "totals" | "totalSize" | "months">;
 
 let refreshing = false;
 let outdated = false;
@@ -30,8 +30,8 @@ export async function refreshPayments(): Promise<void> {
   refreshing = true;
   while (outdated) {
     // A read under way is joined, and may be from before the change, so another must follow it.
-    outdated = queryClient.isFetching(LISTS) > 0;
-    await queryClient.invalidateQueries(LISTS, { cancelRefetch: false });
+    outdated = queryClient.isFetching(ALL_READS) > 0;
+    await queryClient.invalidateQueries(ALL_READS, { cancelRefetch: false });
   }
   refreshing = false;
 }
@@ -77,7 +77,7 @@ export function usePaymentList(filters: Filters, deletedOnly: boolean) {
     initialPageParam: "",
     getNextPageParam: (page) => page.nextPageToken || undefined,
     placeholderData: keepPreviousData,
-    enabled: !isBackwards(filters),
+    enabled: isSound(filters),
     refetchOnWindowFocus: false,
   });
 
@@ -91,7 +91,7 @@ export function usePaymentList(filters: Filters, deletedOnly: boolean) {
   const pages = answerOf(list)?.pages;
   return {
     payments: pages?.flatMap((page) => page.payments),
-    totals: pages?.[0]?.totals ?? [],
+    summary: pages?.[0] satisfies Summary | undefined,
     /** The filters that gave these payments and totals. */
     filters: pages?.[0]?.filters ?? filters,
     /** The rows are still those of the filters before. */

@@ -7,6 +7,7 @@ const PAYMENT = {
   name: "Rent",
   amount: "999999999999.90",
   currencyCode: "EUR",
+  paidDate: "1969-11-30",
   createTime: { seconds: 60n, nanos: 0 },
   grid: { rows: ["ab", "cd"], code: "79", bias: "", generateTime: { seconds: 59n, nanos: 5e6 } },
 };
@@ -30,6 +31,7 @@ test("a payment's values are exact", () => {
     grid_time: "1970-01-01T00:00:59.005Z",
     bias: "",
     id: "p1",
+    paid_date: "1969-11-30",
   });
 });
 

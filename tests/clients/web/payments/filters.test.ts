@@ -1,22 +1,45 @@
-import { timestampDate } from "@bufbuild/protobuf/wkt";
-import { afterEach, expect, test, vi } from "vitest";
-import { toListRequest } from "../../../../clients/web/src/payments/filters";
+import { expect, test } from "vitest";
+import {
+  filtersIn,
+  NO_FILTERS,
+  problemsWith,
+  toListRequest,
+  withFilters,
+} from "../../../../clients/web/src/payments/filters";
 
-afterEach(() => void vi.unstubAllEnvs());
-
-test.each([
-  ["America/New_York", "2025-06-01", "2025-06-01T04:00", "2025-06-02T04:00"],
-  ["Europe/Lisbon", "2025-03-30", "2025-03-30T00:00", "2025-03-30T23:00"],
-  ["America/Santiago", "2025-09-07", "2025-09-07T04:00", "2025-09-08T03:00"],
-])("in %s, %s is the whole local day", (zone, day, start, end) => {
-  vi.stubEnv("TZ", zone);
-  const { startTime, endTime } = toListRequest({ query: "", from: day, to: day });
-  expect([startTime, endTime].map(timestampDate)).toEqual([
-    new Date(`${start}Z`),
-    new Date(`${end}Z`),
-  ]);
+test("filters go into an address and come back, beside its other parameters", () => {
+  const filters = {
+    query: "a&b=c #ü+",
+    from: "2026-03-01",
+    to: "2026-03-31",
+    min: "1.250",
+    max: "20",
+    currency: "KWD",
+    sort: "name desc",
+  } as const;
+  const search = withFilters("?view=deleted&query=old", filters);
+  expect(filtersIn(search)).toEqual(filters);
+  expect(withFilters(search, NO_FILTERS)).toBe("view=deleted");
 });
 
-test("an empty day leaves its end of the range open", () => {
-  expect(toListRequest({ query: " rent ", from: "", to: "" })).toEqual({ query: "rent" });
+test("an order that the page does not offer gives the usual one", () => {
+  expect(filtersIn("?sort=constructor")).toEqual(NO_FILTERS);
+});
+
+test.each([
+  [" 1,480 ", "1480"],
+  ["€ 1 480,5", "1480.50"],
+  ["0.00", "0"],
+  ["", ""],
+])("the bound %j is sent as %j", (min, minAmount) => {
+  expect(toListRequest({ ...NO_FILTERS, min })).toMatchObject({ minAmount });
+});
+
+test.each([
+  [{ from: "2026-03-02", to: "2026-03-01" }, ["to"]],
+  [{ min: "10", max: "9.5" }, ["max"]],
+  [{ min: "ten", max: "-1" }, ["min", "max"]],
+  [{ min: "9.5", max: "10", currency: "JPY" }, []],
+])("%j has problems with %j", (change, names) => {
+  expect(Object.keys(problemsWith({ ...NO_FILTERS, ...change }))).toEqual(names);
 });
