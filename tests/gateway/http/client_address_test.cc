@@ -8,7 +8,7 @@ namespace {
 // The client's address, and after a space what limits count it by.
 std::string Client(const std::string& peer, const std::vector<std::string>& forwarded = {}) {
   const Settings settings(
-      {{"GRIDWORKS_TRUSTED_PROXIES", "10.1.0.0/17 , 2001:DB8:FFFF::/48,192.0.2.9"}});
+      Variables{{"GRIDWORKS_TRUSTED_PROXIES", "10.1.0.0/17 , 2001:DB8:FFFF::/48,192.0.2.9"}});
   Request request{.peer = peer};
   for (const std::string& line : forwarded) request.headers.emplace_back("x-forwarded-for", line);
   const ClientAddress client = TrustedProxies::FromSettings(settings).value().ClientOf(request);
