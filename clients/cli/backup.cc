@@ -84,10 +84,7 @@ absl::StatusOr<std::string> KeysInUse(const Installation& installation) {
 absl::Status Dump(const Installation& installation, const postgres::Address& address,
                   Workspace& workspace) {
   ASSIGN_OR_RETURN(const auto db, postgres::Connection::Open(address));
-  ASSIGN_OR_RETURN(const auto schemas, FindSchemas(*db));
-  if (schemas.empty()) {
-    return absl::NotFoundError(DescribeDatabase(installation) + " holds nothing of Gridworks");
-  }
+  ASSIGN_OR_RETURN(const Schemas schemas, RequireSchemas(installation, *db));
   ASSIGN_OR_RETURN(const std::string keys, KeysInUse(installation));
   RETURN_IF_ERROR(ReplaceFile(workspace.path() / kKeysFile, keys));
 
@@ -109,9 +106,8 @@ absl::Status Dump(const Installation& installation, const postgres::Address& add
 
 absl::Status WriteArchive(const Installation& installation, int file) {
   ASSIGN_OR_RETURN(const auto workspace, Workspace::Create());
-  RETURN_IF_ERROR(WithDatabase(installation, workspace->supervisor(), [&](const auto& address) {
-    return Dump(installation, address, *workspace);
-  }));
+  RETURN_IF_ERROR(WithDatabase(
+      installation, [&](const auto& address) { return Dump(installation, address, *workspace); }));
   Command tar = Tool("tar", {"-czf", "-", "-C", workspace->path(), kKeysFile, kDataFile});
   tar.output = file;
   return workspace->supervisor().Run(std::move(tar));

@@ -1,8 +1,8 @@
 #include "clients/cli/database_access.h"
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "clients/cli/database.h"
+#include "clients/cli/workspace.h"
 #include "services/platform/base/cause.h"
 #include "services/platform/base/file.h"
 #include "services/platform/base/status_macros.h"
@@ -38,7 +38,7 @@ absl::StatusOr<postgres::Address> FindDatabase(const Installation& installation)
       "GRIDWORKS_DATABASE_URL, give this command the same; if not, try again in a moment"));
 }
 
-absl::Status WithDatabase(const Installation& installation, Supervisor& supervisor,
+absl::Status WithDatabase(const Installation& installation,
                           absl::FunctionRef<absl::Status(const postgres::Address&)> work) {
   const absl::StatusOr<postgres::Address> running = FindDatabase(installation);
   if (running.ok()) return InDatabaseWords(work(*running));
@@ -50,8 +50,8 @@ absl::Status WithDatabase(const Installation& installation, Supervisor& supervis
   }
   ASSIGN_OR_RETURN(const Descriptor lock, installation.data.Lock());
   ASSIGN_OR_RETURN(const PrivateDatabase database, PrivateDatabase::Open(installation));
-  const absl::Cleanup stop = [&] { supervisor.StopAll(); };
-  RETURN_IF_ERROR(database.Start(supervisor));
+  ASSIGN_OR_RETURN(const auto workspace, Workspace::Create());
+  RETURN_IF_ERROR(database.Start(workspace->supervisor()));
   ASSIGN_OR_RETURN(const postgres::Address address, postgres::Address::Parse(database.url()));
   return InDatabaseWords(work(address));
 }
@@ -64,11 +64,17 @@ std::string DescribeDatabase(const Installation& installation) {
 
 absl::Status InDatabaseWords(const absl::Status& error) { return {error.code(), CauseOf(error)}; }
 
-absl::StatusOr<std::map<std::string, std::string>> FindSchemas(postgres::Connection& db) {
+absl::StatusOr<Schemas> FindSchemas(postgres::Connection& db) {
   ASSIGN_OR_RETURN(const postgres::Rows rows, db.Query(kFindSchemas));
-  std::map<std::string, std::string> schemas;
+  Schemas schemas;
   for (const postgres::Row& row : rows) schemas[row.Text("usual")] = row.Text("actual");
   return schemas;
+}
+
+absl::StatusOr<Schemas> RequireSchemas(const Installation& installation, postgres::Connection& db) {
+  ASSIGN_OR_RETURN(Schemas schemas, FindSchemas(db));
+  if (!schemas.empty()) return schemas;
+  return absl::NotFoundError(DescribeDatabase(installation) + " holds nothing of Gridworks");
 }
 
 }  // namespace gridworks::cli

@@ -7,7 +7,6 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "clients/cli/installation.h"
-#include "clients/cli/supervisor.h"
 #include "services/platform/postgres/connection.h"
 
 namespace gridworks::cli {
@@ -17,8 +16,8 @@ namespace gridworks::cli {
 absl::StatusOr<postgres::Address> FindDatabase(const Installation& installation);
 
 // Runs `work` on the installation's database. If that is the private one and no launcher is
-// running, `supervisor` runs it meanwhile.
-absl::Status WithDatabase(const Installation& installation, Supervisor& supervisor,
+// running, it is started for that long.
+absl::Status WithDatabase(const Installation& installation,
                           absl::FunctionRef<absl::Status(const postgres::Address&)> work);
 
 // For messages: "the private database in PATH", or "the database of GRIDWORKS_DATABASE_URL".
@@ -28,6 +27,10 @@ std::string DescribeDatabase(const Installation& installation);
 absl::Status InDatabaseWords(const absl::Status& error);
 
 // The names of the programs' schemas that exist, by their usual names.
-absl::StatusOr<std::map<std::string, std::string>> FindSchemas(postgres::Connection& db);
+using Schemas = std::map<std::string, std::string>;
+absl::StatusOr<Schemas> FindSchemas(postgres::Connection& db);
+
+// The same, where to find none is an error.
+absl::StatusOr<Schemas> RequireSchemas(const Installation& installation, postgres::Connection& db);
 
 }  // namespace gridworks::cli

@@ -1,3 +1,4 @@
+#include <spdlog/spdlog.h>
 #include <sys/stat.h>
 
 #include <CLI/CLI.hpp>
@@ -7,6 +8,7 @@
 #include "clients/cli/backup.h"
 #include "clients/cli/directory_owner.h"
 #include "clients/cli/keys.h"
+#include "clients/cli/revoke.h"
 #include "clients/cli/status.h"
 #include "clients/cli/token.h"
 #include "clients/cli/up.h"
@@ -31,6 +33,7 @@ struct Arguments {
   UpOptions up;
   TokenRequest token;
   BackupRequest backup;
+  std::string user;
 };
 
 // Nothing if the command line only asks for help or the version, which is then printed.
@@ -63,6 +66,11 @@ absl::StatusOr<std::optional<Arguments>> Parse(int argc, char** argv) {
   CLI::App* restore = add("restore", "Bring back a backup, while Gridworks is stopped");
   restore->add_option("FILE", file, "What `gridworks backup` wrote")->required();
   restore->add_flag("--replace", arguments.backup.replace, "Give up the present data and keys");
+
+  CLI::App* user = add("user", "Act on a user: revoke")->require_subcommand(1);
+  with_service_flag(user->add_subcommand("revoke", "End a user's sign-ins and API keys"))
+      ->add_option("LOGIN", arguments.user, "Their login on GitHub, or id:NUMBER")
+      ->required();
 
   CLI::App* token = add("token", "Print a bearer token")->allow_extras();
   token->add_option("NAME", arguments.token.name, "For this user of the stand-in for GitHub");
@@ -126,6 +134,7 @@ absl::Status Execute(const Arguments& arguments, Report& report) {
   if (command == "backup") return Backup(installation, arguments.backup);
   if (command == "restore") return Restore(installation, arguments.backup);
   return AsOwnerOf(installation.data.root, [&] {
+    if (command == "user") return RevokeUser(installation, arguments.user);
     CheckDatabase(installation, report);
     CheckSite(installation, report);
     return absl::OkStatus();
@@ -134,6 +143,8 @@ absl::Status Execute(const Arguments& arguments, Report& report) {
 
 absl::Status Run(int argc, char** argv, Report& report) {
   umask(077);
+  // The code that it shares with the programs would log to standard output.
+  spdlog::set_level(spdlog::level::off);
   ASSIGN_OR_RETURN(const std::optional<Arguments> arguments, Parse(argc, argv));
   if (arguments) RETURN_IF_ERROR(Execute(*arguments, report));
   return std::cout.flush() ? absl::OkStatus() : absl::DataLossError("cannot write the output");

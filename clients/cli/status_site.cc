@@ -10,7 +10,6 @@
 #include "gateway/auth/github.h"
 #include "grpc/health/v1/health.pb.h"
 #include "services/platform/base/cause.h"
-#include "services/platform/base/log.h"
 #include "services/platform/base/status_macros.h"
 #include "services/platform/grpc/connect.h"
 #include "services/platform/loop/main_loop.h"
@@ -172,8 +171,6 @@ class SiteChecks {
 }  // namespace
 
 void CheckSite(const Installation& installation, Report& report) {
-  // The report says all that gRPC would log.
-  StartLogging("gridworks", "off");
   MainLoop loop;
   SiteChecks checks(installation, loop, report);
   Spawn(loop, checks.RunAndStop());
