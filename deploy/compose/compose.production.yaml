@@ -3,7 +3,8 @@
 #   docker compose --env-file .env \
 #     -f deploy/compose/compose.yaml -f deploy/compose/compose.production.yaml up --detach
 #
-# The gateway stays on 127.0.0.1:8080, for a proxy on the host that ends TLS.
+# The gateway stays on 127.0.0.1:8080, for a proxy on the host that ends TLS. Or add
+# compose.https.yaml, which brings one.
 services:
   dev-github: !reset null
 

@@ -66,6 +66,9 @@ services:
   grid:
     <<: *program
     build: { <<: *build, target: grid }
+    environment:
+      GRIDWORKS_GUESTS: ${GRIDWORKS_GUESTS:-}
+      GRIDWORKS_PUBLIC_GRPC: ${GRIDWORKS_PUBLIC_GRPC:-}
     ports: ["127.0.0.1:8081:8081"]
     depends_on:
       keys: { condition: service_completed_successfully }
@@ -76,6 +79,8 @@ services:
   game:
     <<: *program
     build: { <<: *build, target: game }
+    environment:
+      GRIDWORKS_PUBLIC_GRPC: ${GRIDWORKS_PUBLIC_GRPC:-}
     ports: ["127.0.0.1:8082:8082"]
     depends_on:
       postgres: { condition: service_healthy }
@@ -88,6 +93,7 @@ services:
     build: { <<: *build, target: payments }
     environment:
       GRIDWORKS_GRID_ADDR: grid:8081
+      GRIDWORKS_PUBLIC_GRPC: ${GRIDWORKS_PUBLIC_GRPC:-}
     ports: ["127.0.0.1:8083:8083"]
     depends_on:
       grid: { condition: service_healthy }
@@ -117,6 +123,11 @@ services:
       GRIDWORKS_PAYMENTS_ADDR: payments:8083
       GRIDWORKS_GITHUB_URL: http://dev-github:8084
       GRIDWORKS_GITHUB_BROWSER_URL: http://127.0.0.1:8084
+      GRIDWORKS_ALLOWED_USERS: ${GRIDWORKS_ALLOWED_USERS:-}
+      GRIDWORKS_ALLOWED_ORGS: ${GRIDWORKS_ALLOWED_ORGS:-}
+      GRIDWORKS_GUESTS: ${GRIDWORKS_GUESTS:-}
+      GRIDWORKS_TRUSTED_PROXIES: ${GRIDWORKS_TRUSTED_PROXIES:-}
+      GRIDWORKS_PUBLIC_GRPC: ${GRIDWORKS_PUBLIC_GRPC:-}
     ports: ["127.0.0.1:8080:8080"]
     depends_on:
       grid: { condition: service_healthy }

@@ -4,27 +4,30 @@ set -euo pipefail
 
 usage() {
   cat >&2 <<TEXT
-Usage: $0 [--gateway-class CLASS] [--gke] https://HOST IMAGE_PREFIX TAG
+Usage: $0 [--gateway-class CLASS] [--gke | --grpc] https://HOST IMAGE_PREFIX TAG
 HOST is in lower case, with no port or path. The images are IMAGE_PREFIX/gateway:TAG etc.
   --gateway-class CLASS   Use the Gateway API, with this GatewayClass, in place of an Ingress
   --gke                   Add what Google's load balancer needs to keep websockets open
+  --grpc                  With --gateway-class, carry native gRPC on HOST too
 TEXT
   exit 2
 }
 
-class='' gke=''
+class='' gke='' grpc=''
 while [[ ${1:-} == -* ]]; do
   case $1 in
     --gateway-class) [[ ${2:-} =~ ^[a-z0-9][a-z0-9.-]*$ ]] || usage; class=$2; shift 2 ;;
     --gke) gke=yes; shift ;;
+    --grpc) grpc=yes; shift ;;
     *) usage ;;
   esac
 done
+[[ -z $grpc || ( -n $class && -z $gke ) ]] || usage
 [[ $# == 3 && $1 =~ ^https://([a-z0-9.-]+)/?$ ]] || usage
 host=${BASH_REMATCH[1]}
 
 if [[ -n $class ]]; then
-  components="components/gateway-api${gke:+, components/gke-gateway-api}"
+  components="components/gateway-api${gke:+, components/gke-gateway-api}${grpc:+, components/public-grpc}"
 else
   components=${gke:+components/gke-ingress}
 fi

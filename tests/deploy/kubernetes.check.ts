@@ -147,6 +147,18 @@ describe.for(OVERLAYS)("$name", ({ name: overlay, heading, render, programs, arr
       expect(all("Ingress")).toEqual([]);
     });
   } else {
+    test("every program starts on the manual's own settings, with public gRPC too", async () => {
+      const manual = readFileSync(path.join(ROOT, "docs/deployment.md"), "utf8");
+      const [create] = /kubectl -n gridworks create configmap(.*\\\n)*.*/.exec(manual)!;
+      const { metadata, data } = JSON.parse(await shell(`${create} --dry-run=server -o json`));
+      for (const program of PROGRAMS) {
+        const [{ env, envFrom }] = find("Deployment", program).spec.template.spec.containers;
+        expect(envFrom[1].configMapRef).toEqual({ name: metadata.name, optional: true });
+        const own = Object.fromEntries(env.map((one) => [one.name, valueOf(one)]));
+        await expectToStart(program, { ...data, ...own, GRIDWORKS_PUBLIC_GRPC: "on" });
+      }
+    });
+
     test("the Ingress leads from the public URL to the gateway", () => {
       const { rules, tls } = find("Ingress", "gateway").spec;
       expect(all("ConfigMap")[0].data.GRIDWORKS_PUBLIC_URL).toBe(`https://${rules[0].host}`);
@@ -169,8 +181,9 @@ describe("the ways in", () => {
     expect(objects.filter(({ metadata }) => metadata.namespace !== "gridworks")).toMatchObject([
       { kind: "Namespace" },
     ]);
-    return (kind: string, name: string) =>
+    const find = (kind: string, name: string) =>
       objects.find((object) => object.kind === kind && object.metadata.name === name);
+    return Object.assign(find, { objects });
   }
 
   test("a Gateway takes the Ingress's place, and leads from the public URL to the gateway", async () => {
@@ -208,7 +221,52 @@ describe("the ways in", () => {
     ]);
   });
 
-  test.for(["--gateway-class", "--gateway-class --gke", "--eks"])("%s is refused", (options) =>
-    expect(render(options)).rejects.toThrow("Usage:"),
-  );
+  test("streams under /api have no time limit", async () => {
+    const find = await render("--gateway-class istio");
+    const [rule] = find("HTTPRoute", "api").spec.rules;
+    expect(rule).toMatchObject({
+      ...find("HTTPRoute", "site").spec.rules[0],
+      timeouts: { request: "0s" },
+    });
+    expect(find("HTTPRoute", "grpc")).toBeUndefined();
+  });
+
+  test("--grpc routes the public services and reflection, and lets the proxy in", async () => {
+    const find = await render("--gateway-class istio --grpc");
+    const { parentRefs, rules } = find("HTTPRoute", "grpc").spec;
+    expect(parentRefs).toEqual(find("HTTPRoute", "site").spec.parentRefs);
+    const routes = rules.flatMap(({ matches, backendRefs: [{ name, port }] }) => {
+      const { selector, ports } = find("Service", name).spec;
+      expect(ports).toMatchObject([{ port, appProtocol: "kubernetes.io/h2c" }]);
+      return matches.map((match) => `${match.path.value} → ${selector.app}:${port}`);
+    });
+    expect(routes).toEqual([
+      "/gridworks.grid.v1.GridService → grid:8081",
+      "/gridworks.game.v1.GameService → game:8082",
+      "/gridworks.payments.v1.PaymentService → payments:8083",
+      "/grpc.reflection.v1.ServerReflection → payments:8083",
+      "/grpc.reflection.v1alpha.ServerReflection → payments:8083",
+    ]);
+
+    const pods = PROGRAMS.map((name) => find("Deployment", name).spec.template);
+    for (const { spec } of pods) {
+      const { data } = find("ConfigMap", spec.containers[0].envFrom[0].configMapRef.name);
+      expect(data).toMatchObject({ GRIDWORKS_PUBLIC_GRPC: "on" });
+    }
+    const labels = { app: "proxy", "gateway.networking.k8s.io/gateway-name": "gridworks" };
+    const proxy = { metadata: { labels }, spec: { containers: [{ ports: [] }] } };
+    const policies = find.objects.filter(({ kind }) => kind === "NetworkPolicy");
+    expect(allowedConnections([proxy, ...pods], policies)).toEqual([
+      ...PROGRAMS.map((name, index) => `proxy → ${name}:${8080 + index}`),
+      ...DIAGRAM,
+    ]);
+  });
+
+  test.for([
+    "--gateway-class",
+    "--gateway-class --gke",
+    "--eks",
+    "--grpc",
+    "--gateway-class gke --gke --grpc",
+  ])("%s is refused", (options) => expect(render(options)).rejects.toThrow("Usage:"));
 });

@@ -34,6 +34,8 @@ spec:
           imagePullPolicy: IfNotPresent
           envFrom:
             - configMapRef: { name: gridworks }
+            # The operator's own, such as who may sign in. No rollout overwrites it.
+            - configMapRef: { name: gridworks-settings, optional: true }
           readinessProbe: { periodSeconds: 2, timeoutSeconds: 2 }
           livenessProbe: { periodSeconds: 10, timeoutSeconds: 5 }
           securityContext:

@@ -18,6 +18,9 @@ spec:
           env:
             - name: GRIDWORKS_SEAL_KEYS
               valueFrom: { secretKeyRef: { name: gridworks-keys, key: GRIDWORKS_SEAL_KEYS } }
+            # For a site without guests whose gRPC is public.
+            - name: GRIDWORKS_TOKEN_KEYS
+              valueFrom: { secretKeyRef: { name: gridworks-keys, key: GRIDWORKS_TOKEN_KEYS } }
           readinessProbe:
             grpc: { port: 8081 }
           livenessProbe:

@@ -14,6 +14,9 @@ metadata:
     nginx.org/proxy-send-timeout: 1h
     nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
     nginx.ingress.kubernetes.io/proxy-send-timeout: "3600"
+    # The streams under /api/ must go out as they come.
+    nginx.org/proxy-buffering: "False"
+    nginx.ingress.kubernetes.io/proxy-buffering: "off"
 spec:
   tls:
     - hosts: [gridworks.example.com]

@@ -34,3 +34,16 @@ spec:
     - filters:
         - type: RequestRedirect
           requestRedirect: { scheme: https, statusCode: 301 }
+---
+# Some controllers end a response after 15 s, streams included. One that knows no timeouts refuses
+# this route alone, and "site" serves /api.
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  name: api
+spec:
+  parentRefs: [{ name: gridworks, sectionName: https }]
+  rules:
+    - matches: [{ path: { type: PathPrefix, value: /api } }]
+      backendRefs: [{ name: gateway, port: 8080 }]
+      timeouts: { request: 0s }

@@ -7,3 +7,6 @@ patches:
   # GKE passes websockets on over plain HTTP, and has names of its own for protocols.
   - target: { kind: Service, name: gateway }
     patch: '[{ "op": "remove", "path": "/spec/ports/0/appProtocol" }]'
+  # The backend's policy sets the time limit there.
+  - target: { kind: HTTPRoute, name: api }
+    patch: '[{ "op": "remove", "path": "/spec/rules/0/timeouts" }]'

@@ -1,0 +1,14 @@
+# The Gateway's proxy: in this namespace, or in one that you label gridworks-proxy=true.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: public-grpc
+spec:
+  podSelector:
+    matchExpressions: [{ key: app, operator: In, values: [grid, game, payments] }]
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector: { matchLabels: { gateway.networking.k8s.io/gateway-name: gridworks } }
+        - namespaceSelector: { matchLabels: { gridworks-proxy: "true" } }
+      ports: [{ port: grpc }]
