@@ -1,4 +1,6 @@
+import { toJson } from "@bufbuild/protobuf";
 import type { Page } from "@playwright/test";
+import { GridSchema } from "../../clients/web/src/gen/gridworks/grid/v1/grid_pb.js";
 import { paymentsClient } from "../support/grpc.ts";
 import type { Stack } from "../support/stack.ts";
 import { expect, expectAccessible, OUTAGE_NOISE, test, toasts, tokenOf } from "./fixtures.ts";
@@ -96,6 +98,34 @@ test("a conflict keeps what was typed, and the timeline has every change", async
     /^Entered.*Name: Rent.*USD\s1,234\.50/,
   ]);
   await expectAccessible(page);
+});
+
+test("actions that a page without days or etags left waiting are carried out", async ({
+  page,
+  stack,
+}) => {
+  const { elsewhere } = await openRent(page, stack);
+  const { id: paymentId, grid } = (await elsewhere({ name: "Rent" })).payment!;
+  const seen = { name: "Rent", amount: "1234.50", currencyCode: "USD" };
+  const tea = { ...seen, name: "Tea", amount: "2.00" };
+  const entries = Object.entries({
+    "payment.correct": { paymentId, seen, changes: { amount: "10.00" } },
+    "payment.create": {
+      requestId: "tea",
+      fields: tea,
+      typed: tea,
+      grid: toJson(GridSchema, grid!),
+      code: grid!.code,
+    },
+    "payment.export": { query: "rent", from: "", to: "" },
+  }).map(([kind, payload]) => ({ id: kind, kind, lane: kind, payload }));
+  await page.evaluate(
+    (text) => sessionStorage.setItem("gridworks.outbox", text),
+    JSON.stringify(entries),
+  );
+  await page.reload();
+  await expect(toasts(page)).toContainText("Exported 1 payment.");
+  await expect(totals(page)).toHaveText(["USD 12.00"]);
 });
 
 test("a waiting delete outlasts a reload, and no toast covers the outage", async ({
