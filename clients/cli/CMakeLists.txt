@@ -3,4 +3,4 @@ gridworks_program(gridworks
           installation.cc keys.cc main.cc ports.cc postgres_versions.cc report.cc revoke.cc
           status_database.cc status_site.cc supervisor.cc token.cc up.cc workspace.cc
   LINK game_store gateway_auth health_proto payments_store platform_auth platform_grpc Boost::url
-       CLI11::CLI11 PkgConfig::libsystemd nlohmann_json::nlohmann_json spdlog::spdlog)
+       CLI11::CLI11 OpenSSL::Crypto PkgConfig::libsystemd nlohmann_json::nlohmann_json spdlog::spdlog)

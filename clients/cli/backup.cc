@@ -130,7 +130,7 @@ absl::StatusOr<Variables> Unpack(const fs::path& name, int file, Workspace& work
 }
 
 absl::Status NeedsReplace(const std::string& what) {
-  return absl::AlreadyExistsError(what + ". Nothing was changed; --replace gives that up.");
+  return absl::AlreadyExistsError(what + ". Nothing was changed. To overwrite, add --replace.");
 }
 
 // One transaction, of `statements` and then the backup's.

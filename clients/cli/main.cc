@@ -1,3 +1,4 @@
+#include <openssl/crypto.h>
 #include <spdlog/spdlog.h>
 #include <sys/stat.h>
 
@@ -143,6 +144,8 @@ absl::Status Execute(const Arguments& arguments, Report& report) {
 
 absl::Status Run(int argc, char** argv, Report& report) {
   umask(077);
+  // As in the programs: gRPC's threads, which `status` starts, can outlive main().
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
   // The code that it shares with the programs would log to standard output.
   spdlog::set_level(spdlog::level::off);
   ASSIGN_OR_RETURN(const std::optional<Arguments> arguments, Parse(argc, argv));

@@ -4,7 +4,7 @@ import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import which from "which";
 
-import { output } from "../support/child.ts";
+import { Child } from "../support/child.ts";
 import { makeScratch } from "../support/paths.ts";
 import { Postgres, POSTGRES_BIN } from "../support/postgres.ts";
 import { doMainJob, listPaymentIds } from "./main-job.ts";
@@ -28,7 +28,9 @@ test.runIf(which.sync("micromamba", { nothrow: true }) && Number(OLD) < Number(N
     expect(first.stderr).not.toContain("restore");
 
     const create = ["create", "--yes", "--quiet", "--channel=conda-forge", `postgresql=${NEW}`];
-    await output("micromamba", [...create, `--prefix=${installed}/${NEW}`], { env: process.env });
+    create.push(`--prefix=${installed}/${NEW}`);
+    const download = new Child("micromamba", create, { env: process.env });
+    expect(await download.wait(200_000), download.stderr).toMatchObject({ code: 0 });
     rmSync(path.join(installed, OLD));
     const refused = await site.run(["up"]);
     expect(refused.code).toBe(2);
