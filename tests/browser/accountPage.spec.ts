@@ -35,6 +35,7 @@ test("the account page makes and revokes a key, ends a sign-in, downloads all, a
   await page.getByRole("button", { name: "Make key" }).click();
   await expect(page.getByLabel("Name")).toHaveAccessibleDescription("Give the key a name.");
   await page.getByLabel("Name").fill("<b>Report</b>");
+  await expect(page.getByText("Give the key a name.")).toHaveCount(0);
   await page.getByLabel("Access").selectOption("Read and write");
   await page.getByLabel("Expires").selectOption("In 30 days");
   await page.screenshot({ path: testInfo.outputPath("new-key.png") });

@@ -34,7 +34,10 @@ export function DeleteAccountDialog({ login, onClose }: { login: string; onClose
           autoCapitalize="none"
           value={typed}
           error={mismatch ? "That is not your login." : undefined}
-          onChange={(event) => setTyped(event.target.value)}
+          onChange={(event) => {
+            setTyped(event.target.value);
+            setMismatch(false);
+          }}
         />
         {error && <ErrorNotice title="The account may not have been deleted" error={error} />}
         <div className="flex flex-wrap justify-end gap-2">

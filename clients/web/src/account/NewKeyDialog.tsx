@@ -17,7 +17,10 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
   const [access, setAccess] = useState("read");
   const [days, setDays] = useState("");
   // The key is forgotten when the dialog closes.
-  const { mutate, data, error, isPending } = useMutation({ mutationFn: createKey, gcTime: 0 });
+  const { mutate, reset, data, error, isPending } = useMutation({
+    mutationFn: createKey,
+    gcTime: 0,
+  });
   const nameError = fieldOf(error) === "name" ? messageOf(error) : undefined;
 
   if (data) {
@@ -51,7 +54,10 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
           autoComplete="off"
           value={name}
           error={nameError}
-          onChange={(event) => setName(event.target.value)}
+          onChange={(event) => {
+            setName(event.target.value);
+            if (nameError) reset();
+          }}
         />
         <SelectField
           label="Access"

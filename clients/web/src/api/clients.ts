@@ -8,7 +8,7 @@ import { Link } from "./link";
 import { createLinkTransport } from "./transport";
 
 const url = `${location.origin.replace(/^http/, "ws")}/ws`;
-const link = new Link(url, doubtAccount, (opened) => void noteDial(opened));
+const link = new Link(url, doubtAccount, (outcome) => void noteDial(outcome));
 const asOwner = createLinkTransport(link, confirmAccount);
 
 export const gridClient = createClient(GridService, createLinkTransport(link));

@@ -6,6 +6,7 @@ import { Channel } from "./channel";
 import { newTraceparent, tracedError } from "./trace";
 
 const SUBPROTOCOL = "gridworks.v1.proto";
+const CLOSE_TOO_MANY_SOCKETS = 1013;
 const CLOSE_SIGN_IN_REVOKED = 4401;
 /** The gateway drops a larger frame, and does not end a stream that is already open for it. */
 const MAX_FRAME_BYTES = 64 * 1024;
@@ -16,6 +17,9 @@ const QUIET_MS = 5000;
 const PROBE = { id: 0xffff_ffff, halfClose: true };
 
 type Frame = MessageInitShape<typeof ClientFrameSchema>;
+
+/** How an attempt to connect has ended. A socket that the gateway has no room for may open first. */
+export type Dial = "answered" | "failed" | "crowded";
 
 /** Resolves if the browser's cookies are those of the page's owner, and otherwise says why not. */
 export type Vouch = () => Promise<void>;
@@ -40,7 +44,7 @@ function encode(frame: Frame) {
 export class Link {
   readonly #url: string;
   readonly #onSignInRevoked: () => void;
-  readonly #onDial?: (opened: boolean) => void;
+  readonly #onDial?: (outcome: Dial) => void;
   readonly #calls = new Map<number, { responses: Channel<Uint8Array>; traceparent: string }>();
   #unsent: { id: number; bytes: Uint8Array<ArrayBuffer>; vouch?: Vouch }[] = [];
   #socket?: WebSocket;
@@ -53,7 +57,7 @@ export class Link {
   #connectTimer?: ReturnType<typeof setTimeout>;
   #watchdog?: ReturnType<typeof setTimeout>;
 
-  constructor(url: string, onSignInRevoked: () => void, onDial?: (opened: boolean) => void) {
+  constructor(url: string, onSignInRevoked: () => void, onDial?: (outcome: Dial) => void) {
     this.#url = url;
     this.#onSignInRevoked = onSignInRevoked;
     this.#onDial = onDial;
@@ -134,11 +138,13 @@ export class Link {
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       this.#dialing = false;
-      this.#onDial?.(true);
       this.#expectTraffic();
       this.#flush();
     };
+    let answered = false;
     socket.onmessage = (event: MessageEvent<ArrayBuffer>) => {
+      if (!answered) this.#onDial?.("answered");
+      answered = true;
       this.#failures = 0;
       this.#expectTraffic();
       this.#receive(new Uint8Array(event.data));
@@ -146,6 +152,7 @@ export class Link {
     socket.onclose = (event) => {
       this.#drop();
       if (event.code === CLOSE_SIGN_IN_REVOKED) this.#onSignInRevoked();
+      if (event.code === CLOSE_TOO_MANY_SOCKETS) this.#onDial?.("crowded");
     };
     this.#watch(CONNECT_TIMEOUT_MS, () => this.#drop());
   }
@@ -185,7 +192,7 @@ export class Link {
   #drop(): void {
     clearTimeout(this.#watchdog);
     if (this.#socket) {
-      if (this.#dialing) this.#onDial?.(false);
+      if (this.#dialing) this.#onDial?.("failed");
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();
       this.#socket = undefined;

@@ -5,11 +5,9 @@ import { useStore } from "../ui/store";
 
 /** Says why nothing arrives, when it is not an outage. */
 export function BlockageNotice() {
-  const { config } = useStore(blockage);
+  const { publicUrl, crowded } = useStore(blockage);
   const { pathname, search, hash } = useLocation();
-  if (!config) return null;
-  const { publicUrl } = config;
-  if (config.tooManySockets) {
+  if (crowded) {
     return (
       <Notice tone="warning" title="Too many connections are open" className="mb-5">
         You or your network have reached the site’s limit. Close some tabs, and this one connects by
@@ -17,6 +15,7 @@ export function BlockageNotice() {
       </Notice>
     );
   }
+  if (!publicUrl) return null;
   if (new URL(publicUrl).origin === location.origin) {
     return (
       <Notice tone="danger" title="The websocket does not get through" className="mb-5">
