@@ -110,8 +110,8 @@ AccountRoutes::Answer AccountRoutes::RevokeKey(const Request& request, const Use
 
 AccountRoutes::Answer AccountRoutes::DeleteAccount(const Request& request, const User& user) {
   CO_ASSIGN_OR_RETURN(const Revoked revoked, co_await parts_.eraser.Record(request.context, user));
-  const std::optional<std::string> owner = parts_.sign_ins.OwnerOf(user).id();
-  LogInfo("deleted an account", {{"user", *owner}, {"trace_id", request.context.trace.id()}});
+  const std::string owner = parts_.sign_ins.OwnerOf(user).id();
+  LogInfo("deleted an account", {{"user", owner}, {"trace_id", request.context.trace.id()}});
   for (const std::string& hash : revoked.sign_ins) parts_.sockets.Recheck(hash);
   for (const std::string& hash : revoked.keys) parts_.bearers.Recheck(hash);
   const bool is_erased = co_await parts_.eraser.Deliver(owner);

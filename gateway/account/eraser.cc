@@ -21,13 +21,13 @@ constexpr absl::Duration kLastRound = absl::Minutes(61);
 static_assert(kLastRound > AuthRoutes::kScriptTokenLifetime);
 
 constexpr absl::string_view kRecord = R"sql(
-  INSERT INTO auth.erasures (owner) VALUES ($1)
-  ON CONFLICT (owner) DO UPDATE SET create_time = now(), due_time = now(), is_erased = false)sql";
+  INSERT INTO auth.erasures (owner, due_time) VALUES ($1, now() + $2::interval)
+  ON CONFLICT (owner) DO UPDATE
+  SET create_time = now(), due_time = excluded.due_time, is_erased = false)sql";
 
 constexpr absl::string_view kClaimDue = R"sql(
-  UPDATE auth.erasures SET is_erased = false, due_time = now() + $2::interval
-  WHERE owner = (SELECT owner FROM auth.erasures
-                 WHERE due_time <= now() AND ($1::text IS NULL OR owner = $1)
+  UPDATE auth.erasures SET is_erased = false, due_time = now() + $1::interval
+  WHERE owner = (SELECT owner FROM auth.erasures WHERE due_time <= now()
                  ORDER BY due_time LIMIT 1 FOR UPDATE SKIP LOCKED)
   RETURNING owner)sql";
 
@@ -56,28 +56,30 @@ Task<absl::StatusOr<Revoked>> Eraser::Record(const Context& context, const User&
   const auto record = [&](postgres::Connection& db) -> absl::StatusOr<Revoked> {
     Revoked revoked;
     RETURN_IF_ERROR(EndAccess(db, host, user.github_id, revoked));
-    RETURN_IF_ERROR(db.Query(kRecord, {auth::Owner::User(host, user.github_id).id()}).status());
+    RETURN_IF_ERROR(
+        db.Query(kRecord, {auth::Owner::User(host, user.github_id).id(), kClaim}).status());
     return revoked;
   };
   co_return co_await database_.Transact(context, record);
 }
 
-Task<bool> Eraser::Deliver(const std::optional<std::string>& owner) {
-  const auto claim = [&](postgres::Connection& db) { return db.Query(kClaimDue, {owner, kClaim}); };
-  const absl::StatusOr<postgres::Rows> due = co_await database_.Run(claim);
-  if (!due.ok() || due->empty()) co_return false;
-  const std::string& claimed = due->front().Text("owner");
-  const bool is_erased = co_await TellServices(claimed);
+Task<bool> Eraser::Deliver(const std::string& owner) {
+  const bool is_erased = co_await TellServices(owner);
   const auto note = [&](postgres::Connection& db) {
-    return is_erased ? db.Query(kConfirm, {claimed, kLastRound}) : db.Query(kRelease, {claimed});
+    return is_erased ? db.Query(kConfirm, {owner, kLastRound}) : db.Query(kRelease, {owner});
   };
   const absl::StatusOr<postgres::Rows> noted = co_await database_.Run(note);
   co_return is_erased&& noted.ok();
 }
 
 Task<void> Eraser::Sweep() {
-  const std::optional<std::string> anyone;
-  for (bool more = database_.ready(); more;) more = co_await Deliver(anyone);
+  const auto claim = [](postgres::Connection& db) { return db.Query(kClaimDue, {kClaim}); };
+  for (bool more = database_.ready(); more;) {
+    const absl::StatusOr<postgres::Rows> due = co_await database_.Run(claim);
+    if (!due.ok() || due->empty()) break;
+    const std::string owner = due->front().Text("owner");
+    more = co_await Deliver(owner);
+  }
   sweep_.SetAfter(kSweepPeriod);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <list>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,11 +19,11 @@ class Eraser {
   Eraser(EventLoop& loop, const AuthOptions& options, postgres::Database& database,
          const std::vector<rpc::Channel*>& services);
 
+  // The erasure is then this replica's to deliver, until another takes it over.
   Task<absl::StatusOr<Revoked>> Record(const Context& context, const User& user);
 
-  // Tells the services of an erasure that is due: `owner`'s, or else any. True if there was one,
-  // and all of them have done it.
-  Task<bool> Deliver(const std::optional<std::string>& owner);
+  // Tells the services, and says whether all of them have done it. If not, it is tried again.
+  Task<bool> Deliver(const std::string& owner);
 
  private:
   Task<void> Sweep();

@@ -19,6 +19,7 @@ namespace {
 
 constexpr absl::string_view kScheme = "Bearer";
 constexpr absl::string_view kKeyOrigin = "key ";
+constexpr absl::Duration kFarAhead = absl::Hours(24 * 365);
 
 absl::string_view SecretOf(const http::Request& request) {
   return absl::StripAsciiWhitespace(request.Header("Authorization").substr(kScheme.size()));
@@ -28,7 +29,7 @@ absl::Status Refuse(absl::string_view reason, absl::string_view complaint) {
   return WithReason(absl::UnauthenticatedError(absl::StrCat("authorization: ", complaint)), reason);
 }
 
-absl::Status NotAllowed() {
+absl::Status NotAdmitted() {
   return Refuse("NOT_ALLOWED",
                 "this site does not admit the account; a member of an allowed organization must "
                 "have signed in within the last day");
@@ -39,7 +40,11 @@ absl::Status NotAllowed() {
 class BearerAuth::Holder final : public Script {
  public:
   Holder(BearerAuth& all, std::optional<Bearer> bearer, Party party, Limits::Place place)
-      : all_(all), bearer_(std::move(bearer)), party_(std::move(party)), place_(std::move(place)) {}
+      : all_(all),
+        bearer_(std::move(bearer)),
+        party_(std::move(party)),
+        place_(std::move(place)),
+        expiry_(all.loop_, [this] { End(auth::TokenExpired()); }) {}
 
   ~Holder() override {
     if (entry_) all_.holders_.erase(*entry_);
@@ -55,6 +60,11 @@ class BearerAuth::Holder final : public Script {
 
   void Watch(std::function<void(const absl::Status&)> on_end) override {
     on_end_ = std::move(on_end);
+    // The grid service never sees the token, and so would not notice.
+    if (bearer_ && !all_.options_.guests) {
+      expiry_.SetAfter(absl::ToChronoMilliseconds(
+          std::min(bearer_->caller.expire_time - all_.loop_.WallTime(), kFarAhead)));
+    }
     if (!entry_ && bearer_ && !bearer_->key_hash.empty()) {
       entry_ = all_.holders_.emplace(bearer_->key_hash, this);
     }
@@ -69,6 +79,7 @@ class BearerAuth::Holder final : public Script {
   const std::optional<Bearer> bearer_;
   const Party party_;
   const Limits::Place place_;
+  Timer expiry_;
   std::function<void(const absl::Status&)> on_end_;
   std::optional<std::multimap<std::string, Holder*>::iterator> entry_;
 };
@@ -109,7 +120,7 @@ Task<absl::StatusOr<Bearer>> BearerAuth::Identify(const http::Request& request) 
     bearer.key_hash = std::string(hash);
     CO_RETURN_IF_ERROR((co_await IdentifyKey(request, bearer.key_hash)).status());
   } else if (!AdmitsToken(bearer.caller)) {
-    co_return NotAllowed();
+    co_return NotAdmitted();
   }
   co_return bearer;
 }
@@ -147,7 +158,7 @@ Task<absl::StatusOr<Bearer>> BearerAuth::IdentifyKey(const http::Request& reques
   }
   CO_RETURN_IF_ERROR(Judge(key ? &*key : nullptr));
   // Such a token stays among the programs, and the recheck ends its streams. So it may last long.
-  const absl::Time far = loop_.WallTime() + absl::Hours(24 * 365);
+  const absl::Time far = loop_.WallTime() + kFarAhead;
   co_return Bearer{
       .caller = {.owner = auth::Owner::User(options_.github.browser_url.host, key->user.github_id),
                  .expire_time = std::min(far, key->expire_time.value_or(far) + absl::Seconds(1)),
@@ -161,7 +172,7 @@ absl::Status BearerAuth::Judge(const ApiKey* key) const {
   if (key->expire_time && *key->expire_time <= loop_.WallTime()) {
     return Refuse("KEY_EXPIRED", "the key has expired; make another on the account page");
   }
-  return options_.allowed.Admits(key->user) ? absl::OkStatus() : NotAllowed();
+  return options_.allowed.Admits(key->user) ? absl::OkStatus() : NotAdmitted();
 }
 
 // One with no origin was made by whoever holds the installation's keys.

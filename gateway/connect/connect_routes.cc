@@ -25,7 +25,9 @@ class StreamedCall final : public http::BodySource, public rpc::CallObserver {
   };
 
   StreamedCall(EventLoop& loop, rpc::CallMetrics& metrics, const Plan& plan, http::BodyWriter& body)
-      : metrics_(metrics),
+      : loop_(loop),
+        start_time_(loop.Now()),
+        metrics_(metrics),
         method_(plan.method.descriptor),
         dialect_(plan.dialect),
         script_(plan.script),
@@ -45,7 +47,7 @@ class StreamedCall final : public http::BodySource, public rpc::CallObserver {
 
   ~StreamedCall() override {
     script_->Watch(nullptr);
-    if (upstream_ != nullptr) metrics_.Ended(method_, trace_, absl::CancelledError(), {});
+    if (upstream_ != nullptr) Record(absl::CancelledError());
   }
 
   void OnMessage(absl::string_view bytes) override {
@@ -55,7 +57,7 @@ class StreamedCall final : public http::BodySource, public rpc::CallObserver {
 
   void OnStatus(const absl::Status& status) override {
     if (upstream_ == nullptr) return;
-    metrics_.Ended(method_, trace_, status, {});
+    Record(status);
     body_.Write(ConnectDialect::EndOfStream(status));
     body_.End();
     upstream_.reset();
@@ -64,6 +66,12 @@ class StreamedCall final : public http::BodySource, public rpc::CallObserver {
   void OnDrain() override { OnStatus(Stopping()); }
 
  private:
+  void Record(const absl::Status& status) const {
+    metrics_.Ended(method_, trace_, status, loop_.Now() - start_time_);
+  }
+
+  const EventLoop& loop_;
+  const Instant start_time_;
   rpc::CallMetrics& metrics_;
   const google::protobuf::MethodDescriptor& method_;
   const ConnectDialect dialect_;

@@ -44,7 +44,7 @@ struct Connections {
   std::function<Task<Response>(Request)> handler;
   std::function<BodyLimit(const Request&)> body_limit;
   absl::flat_hash_set<Connection*> open;
-  // What all websockets and streams together have yet to write.
+  // What all websockets and streams together hold for their clients.
   size_t queued_bytes = 0;
   bool draining = false;
 };

@@ -89,14 +89,11 @@ class Http2Connection final : public Connection,
 
     ~Stream() override {
       cancellation.request_stop();
-      Take(unsent.size());
+      Release(held);
     }
 
     void Write(absl::string_view bytes) override {
-      if (connection.all_.IsTooSlow(connection.unsent_)) return connection.Abort();
-      unsent.append(bytes.data(), bytes.size());
-      connection.unsent_ += bytes.size();
-      connection.all_.queued_bytes += bytes.size();
+      if (Hold(bytes.size())) unsent.append(bytes.data(), bytes.size());
       Resume();
     }
 
@@ -106,10 +103,23 @@ class Http2Connection final : public Connection,
       Resume();
     }
 
-    void Take(size_t count) {
-      unsent.erase(0, count);
-      connection.unsent_ -= count;
-      connection.all_.queued_bytes -= count;
+    // Requests count against the same limits as unread responses, since a few bytes of compressed
+    // headers can stand for thousands. False if that has ended the connection.
+    bool Hold(size_t bytes) {
+      if (connection.all_.IsTooSlow(connection.held_)) {
+        connection.Abort();
+        return false;
+      }
+      held += bytes;
+      connection.held_ += bytes;
+      connection.all_.queued_bytes += bytes;
+      return true;
+    }
+
+    void Release(size_t bytes) {
+      held -= bytes;
+      connection.held_ -= bytes;
+      connection.all_.queued_bytes -= bytes;
     }
 
     void Resume() const {
@@ -125,7 +135,7 @@ class Http2Connection final : public Connection,
     Http2Connection& connection;
     const int32_t id;
     Request request;
-    size_t header_bytes = 0;
+    size_t held = 0;
     // Set for as long as the request's body is being read.
     std::optional<BodyLimit> limit;
     std::stop_source cancellation;
@@ -155,8 +165,9 @@ class Http2Connection final : public Connection,
                       void* self) {
     Stream* stream = Of(self).Find(frame->hd.stream_id);
     if (stream == nullptr || frame->headers.cat != NGHTTP2_HCAT_REQUEST) return 0;
-    stream->header_bytes += name_size + value_size + kHeaderOverhead;
-    if (stream->header_bytes > kMaxHeaderBytes) return NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE;
+    if (!stream->Hold(name_size + value_size + kHeaderOverhead) || stream->held > kMaxHeaderBytes) {
+      return NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE;
+    }
     const std::string key(name, name + name_size);
     const std::string text(value, value + value_size);
     if (key == ":method") stream->request.method = text;
@@ -169,6 +180,7 @@ class Http2Connection final : public Connection,
                     const uint8_t* data, size_t size, void* self) {
     Stream* stream = Of(self).Find(id);
     if (stream == nullptr || !stream->limit) return 0;
+    if (!stream->Hold(size)) return NGHTTP2_ERR_CALLBACK_FAILURE;
     stream->request.body.append(data, data + size);
     if (stream->request.body.size() > stream->limit->bytes) {
       Of(self).Respond(*stream, std::exchange(stream->limit, std::nullopt)->refusal(), true);
@@ -208,7 +220,8 @@ class Http2Connection final : public Connection,
     if (stream->unsent.empty() && !stream->ended) return NGHTTP2_ERR_DEFERRED;
     const size_t count = std::min(room, stream->unsent.size());
     std::copy_n(stream->unsent.begin(), count, buffer);
-    stream->Take(count);
+    stream->unsent.erase(0, count);
+    stream->Release(count);
     if (stream->unsent.empty() && stream->ended) *flags |= NGHTTP2_DATA_FLAG_EOF;
     return static_cast<ssize_t>(count);
   }
@@ -266,8 +279,8 @@ class Http2Connection final : public Connection,
   nghttp2_session* session_ = nullptr;
   boost::system::error_code error_;
   Timer idle_;
-  // In all streams, waiting for the client's flow control.
-  size_t unsent_ = 0;
+  // By all streams together.
+  size_t held_ = 0;
   uint32_t handlers_ = 0;
   bool flush_is_posted_ = false;
   std::map<int32_t, Stream> streams_;

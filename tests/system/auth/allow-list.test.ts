@@ -131,6 +131,9 @@ test("GUESTS=off leaves nothing but signing in to those who have not", async () 
     expect((await postApi(site, `${GRID}/GenerateGrid`, headers)).status).toBe(401);
   }
 
+  using brief = await BridgeSocket.open(site, { token: mintToken(undefined, { lifeSeconds: 3 }) });
+  expect((await brief.closed).code).toBe(4401);
+
   const { visitor } = await trySignIn(site, "insider");
   expect((await visitor.fetch("/")).status).toBe(200);
   using inside = await visitor.socket();
