@@ -17,6 +17,9 @@ set(GRIDWORKS_COMPILE_JOBS ${jobs_by_memory} CACHE STRING "Most files to compile
 set_property(GLOBAL PROPERTY JOB_POOLS compile=${GRIDWORKS_COMPILE_JOBS})
 set(CMAKE_JOB_POOL_COMPILE compile)
 
+# Where a build asks for CMAKE_UNITY_BUILD, each library is one unit.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 add_link_options(LINKER:--as-needed)
 
 # What Gridworks' own code is compiled with; generated code is not held to it.
@@ -25,4 +28,6 @@ target_include_directories(gridworks_options INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(gridworks_options INTERFACE
   -Wall -Wextra -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
   # GCC 12 reports overlaps that cannot happen in std::string's operator+ (GCC bug 105329).
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  # In a unity build it takes every source for a header, which must not use an unnamed namespace.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)

@@ -25,7 +25,7 @@ function(proto_library target root)
   endforeach()
   target_include_directories(${target} SYSTEM PUBLIC "${out}")
   target_link_libraries(${target} PUBLIC protobuf::libprotobuf)
-  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR OFF)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR OFF UNITY_BUILD OFF)
 endfunction()
 
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")

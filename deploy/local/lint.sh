@@ -39,6 +39,15 @@ check() {
 thorough_checks='bugprone-*,performance-*,-bugprone-easily-swappable-parameters'
 thorough_checks+=',-bugprone-unchecked-optional-access,-performance-enum-size'
 
+# Replaces each source with the unit that includes it, if the build is one of whole libraries.
+units() {
+  local file unity
+  mapfile -t unity < <(jq -r '.[].file | select(contains("/Unity/"))' build/release/compile_commands.json)
+  while IFS= read -r file; do
+    grep -lF "\"$PWD/$file\"" /dev/null "${unity[@]}" || echo "$file"
+  done
+}
+
 # A header is checked through the sources that include it. Large files start first, so that no
 # core is left waiting for one at the end.
 tidy() {
@@ -50,7 +59,7 @@ tidy() {
     else
       git grep --untracked -lF "#include \"$file\"" -- '*.cc' || true
     fi
-  done | sort -u | xargs -r -d '\n' ls -S |
+  done | units | sort -u | xargs -r -d '\n' ls -S |
     xargs -r -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build/release --quiet --checks="$checks" \
       --warnings-as-errors='*' --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
 }

@@ -16,12 +16,12 @@ constexpr absl::string_view kInsert = R"sql(
   FROM auth.sign_ins WHERE secret_hash = $1
   RETURNING *)sql";
 
-constexpr absl::string_view kList = R"sql(
+constexpr absl::string_view kListKeys = R"sql(
   SELECT * FROM auth.api_keys WHERE github_host = $1 AND github_id = $2
   ORDER BY create_time DESC)sql";
 
 // Use is noted at most once a minute, so that a lookup is nearly always a plain read.
-constexpr absl::string_view kFind = R"sql(
+constexpr absl::string_view kFindKeys = R"sql(
   WITH noted AS (
     UPDATE auth.api_keys SET use_time = now() WHERE id IN (
       SELECT id FROM auth.api_keys
@@ -56,7 +56,7 @@ Task<absl::StatusOr<ApiKey>> KeyStore::Create(const Context& context,
   const std::string host = github_host_;
   const auto create = [&](postgres::Connection& db) -> absl::StatusOr<ApiKey> {
     RETURN_IF_ERROR(LockUser(db, wanted.user.github_id));
-    ASSIGN_OR_RETURN(const postgres::Rows keys, db.Query(kList, {host, wanted.user.github_id}));
+    ASSIGN_OR_RETURN(const postgres::Rows keys, db.Query(kListKeys, {host, wanted.user.github_id}));
     if (keys.size() >= kMaxKeysPerUser) {
       return WithReason(absl::ResourceExhaustedError(
                             absl::StrCat("You have ", kMaxKeysPerUser, " keys. Revoke one first.")),
@@ -74,7 +74,7 @@ Task<absl::StatusOr<ApiKey>> KeyStore::Create(const Context& context,
 Task<absl::StatusOr<std::vector<ApiKey>>> KeyStore::List(const Context& context, const User& user) {
   const std::string host = github_host_;
   const auto list = [&](postgres::Connection& db) {
-    return db.Query(kList, {host, user.github_id});
+    return db.Query(kListKeys, {host, user.github_id});
   };
   CO_ASSIGN_OR_RETURN(const postgres::Rows rows, co_await database_.Run(context, list));
   std::vector<ApiKey> keys;
@@ -86,7 +86,7 @@ Task<absl::StatusOr<std::map<std::string, ApiKey>>> KeyStore::Find(
     const Context& context, const std::vector<std::string>& hashes) {
   const std::string host = github_host_;
   const auto find = [&](postgres::Connection& db) {
-    return db.Query(kFind, {hashes, host, kMembershipLife});
+    return db.Query(kFindKeys, {hashes, host, kMembershipLife});
   };
   CO_ASSIGN_OR_RETURN(const postgres::Rows rows, co_await database_.Run(context, find));
   std::map<std::string, ApiKey> keys;

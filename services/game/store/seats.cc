@@ -12,12 +12,13 @@ namespace {
 constexpr absl::string_view kLockOwner =
     "SELECT pg_advisory_xact_lock(hashtext('game.players'), hashtext($1))";
 
-constexpr absl::string_view kInsert = R"sql(
+constexpr absl::string_view kTakeSeat = R"sql(
   INSERT INTO game.players (game_id, seat, owner, request_id, request_digest)
   VALUES ($1, $2, $3, $4, $5)
 )sql";
 
-constexpr absl::string_view kDelete = "DELETE FROM game.players WHERE game_id = $1 AND seat = $2";
+constexpr absl::string_view kVacateSeat =
+    "DELETE FROM game.players WHERE game_id = $1 AND seat = $2";
 
 constexpr absl::string_view kCount = R"sql(
   SELECT (SELECT count(*) FROM game.players WHERE owner = $1) AS owner_seats, guest_seats
@@ -40,9 +41,9 @@ absl::Status LockOwner(postgres::Connection& db, const auth::Owner& owner) {
 
 absl::Status TakeSeat(postgres::Connection& db, const std::string& game_id, Seat seat,
                       const auth::Owner& owner, const std::optional<RequestKey>& request) {
-  RETURN_IF_ERROR(db.Query(kInsert, {game_id, seat, owner.id(),
-                                     request ? std::optional(request->id) : std::nullopt,
-                                     request ? std::optional(request->digest) : std::nullopt})
+  RETURN_IF_ERROR(db.Query(kTakeSeat, {game_id, seat, owner.id(),
+                                       request ? std::optional(request->id) : std::nullopt,
+                                       request ? std::optional(request->digest) : std::nullopt})
                       .status());
   return CheckLimits(db, owner);
 }
@@ -55,7 +56,7 @@ absl::Status LeaveSeat(postgres::Connection& db, Record& game, Seat seat) {
 
 absl::Status VacateSeat(postgres::Connection& db, Record& game, Seat seat) {
   game.players.erase(seat);
-  RETURN_IF_ERROR(db.Query(kDelete, {game.id, seat}).status());
+  RETURN_IF_ERROR(db.Query(kVacateSeat, {game.id, seat}).status());
   return SaveGame(db, game);
 }
 

@@ -6,7 +6,7 @@ namespace gridworks::http {
 namespace {
 
 // The client's address, and after a space what limits count it by.
-std::string Client(const std::string& peer, const std::vector<std::string>& forwarded = {}) {
+std::string ClientOf(const std::string& peer, const std::vector<std::string>& forwarded = {}) {
   const Settings settings(
       Variables{{"GRIDWORKS_TRUSTED_PROXIES", "10.1.0.0/17 , 2001:DB8:FFFF::/48,192.0.2.9"}});
   Request request{.peer = peer};
@@ -16,30 +16,30 @@ std::string Client(const std::string& peer, const std::vector<std::string>& forw
 }
 
 TEST(ClientAddress, IsThePeerUnlessThatIsTrusted) {
-  EXPECT_EQ(Client("203.0.113.7", {"198.51.100.1"}), "203.0.113.7 203.0.113.7");
-  EXPECT_EQ(Client("::ffff:203.0.113.7"), "203.0.113.7 203.0.113.7");
-  EXPECT_EQ(Client("2001:db8:1:2:3:4:5:6"), "2001:db8:1:2:3:4:5:6 2001:db8:1:2::");
+  EXPECT_EQ(ClientOf("203.0.113.7", {"198.51.100.1"}), "203.0.113.7 203.0.113.7");
+  EXPECT_EQ(ClientOf("::ffff:203.0.113.7"), "203.0.113.7 203.0.113.7");
+  EXPECT_EQ(ClientOf("2001:db8:1:2:3:4:5:6"), "2001:db8:1:2:3:4:5:6 2001:db8:1:2::");
 }
 
 TEST(ClientAddress, HasNoLimitIfItMayBeAProxy) {
   for (const char* peer :
        {"127.0.0.1", "10.1.128.0", "172.31.0.1", "192.168.1.1", "::1", "fd00::1"}) {
-    EXPECT_EQ(Client(peer, {"198.51.100.1"}), peer + std::string(" "));
+    EXPECT_EQ(ClientOf(peer, {"198.51.100.1"}), peer + std::string(" "));
   }
-  EXPECT_EQ(Client("10.1.0.1"), "10.1.0.1 ");
-  EXPECT_EQ(Client("172.32.0.1"), "172.32.0.1 172.32.0.1");
+  EXPECT_EQ(ClientOf("10.1.0.1"), "10.1.0.1 ");
+  EXPECT_EQ(ClientOf("172.32.0.1"), "172.32.0.1 172.32.0.1");
 }
 
 TEST(ClientAddress, IsTheLastHopThatIsNotTrusted) {
-  EXPECT_EQ(Client("10.1.127.255", {"1.1.1.1, 198.51.100.1", "2001:db8:ffff::1,192.0.2.9"}),
+  EXPECT_EQ(ClientOf("10.1.127.255", {"1.1.1.1, 198.51.100.1", "2001:db8:ffff::1,192.0.2.9"}),
             "198.51.100.1 198.51.100.1");
-  EXPECT_EQ(Client("::ffff:10.1.0.1", {"198.51.100.1:4711"}), "198.51.100.1 198.51.100.1");
-  EXPECT_EQ(Client("10.1.0.1", {"[2001:db8::1]:4711"}), "2001:db8::1 2001:db8::");
-  EXPECT_EQ(Client("10.1.0.1", {"192.168.0.5"}), "192.168.0.5 192.168.0.5");
+  EXPECT_EQ(ClientOf("::ffff:10.1.0.1", {"198.51.100.1:4711"}), "198.51.100.1 198.51.100.1");
+  EXPECT_EQ(ClientOf("10.1.0.1", {"[2001:db8::1]:4711"}), "2001:db8::1 2001:db8::");
+  EXPECT_EQ(ClientOf("10.1.0.1", {"192.168.0.5"}), "192.168.0.5 192.168.0.5");
 }
 
 TEST(ClientAddress, BelievesNothingBeforeAHopThatIsNoAddress) {
-  EXPECT_EQ(Client("10.1.0.1", {"198.51.100.1, unknown"}), "10.1.0.1 ");
+  EXPECT_EQ(ClientOf("10.1.0.1", {"198.51.100.1, unknown"}), "10.1.0.1 ");
 }
 
 }  // namespace

@@ -7,8 +7,6 @@
 namespace gridworks::game {
 namespace {
 
-constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
-
 TEST(CellTest, TheLetterIsTheRow) {
   EXPECT_EQ(CellName(CellAt(0, 9)), "A10");
   EXPECT_EQ(CellName(CellAt(9, 0)), "J1");

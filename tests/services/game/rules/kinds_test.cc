@@ -10,8 +10,6 @@
 namespace gridworks::game {
 namespace {
 
-constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
-
 TEST(KindsTest, EachRefusesAMissingMoveAndTheMovesOfOthers) {
   const std::map<std::string, std::set<std::string>> foreign_moves = {
       {"sequence {}",
