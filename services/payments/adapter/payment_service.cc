@@ -81,9 +81,12 @@ Task<absl::StatusOr<v1::ListPaymentsResponse>> PaymentService::ListPayments(
   const PageTokens tokens(token_keys_, context.caller().owner, listing);
   CO_ASSIGN_OR_RETURN(const auto after, tokens.Parse(request.page_token()));
 
+  const bool with_summary = !after && !request.skip_totals();
+  // These may read the whole account.
+  context.is_heavy = with_summary || !request.query().empty();
   const auto read = [&](PaymentStore& store) {
-    return after || request.skip_totals() ? store.List(listing, after, size)
-                                          : store.FirstPageWithSummary(listing, size);
+    return with_summary ? store.FirstPageWithSummary(listing, size)
+                        : store.List(listing, after, size);
   };
   CO_ASSIGN_OR_RETURN(Page page, co_await WithStore(context, read));
   v1::ListPaymentsResponse response;

@@ -35,6 +35,8 @@ struct Context {
   Trace trace;
   // Calls of one party share one turn at the database. Empty for the program's own work.
   std::string party;
+  // Its queries may keep one of the database's cores busy, so each takes its party's whole share.
+  bool is_heavy = false;
 };
 
 }  // namespace gridworks

@@ -37,7 +37,7 @@ Job JobQueue::Pop() {
   Job job = std::move(party.waiting.front());
   party.waiting.pop_front();
   --size_;
-  ++party.running;
+  party.running += WeightOf(job);
   turns_.pop_front();
   if (IsReady(party)) turns_.push_back(&party);
   return job;
@@ -46,7 +46,7 @@ Job JobQueue::Pop() {
 void JobQueue::Finish(const Job& job, Clock::time_point now) {
   Party& party = parties_.at(job.context.party);
   const bool was_ready = IsReady(party);
-  --party.running;
+  party.running -= WeightOf(job);
   if (!was_ready && IsReady(party)) GiveTurn(party, now);
   if (party.running == 0 && party.waiting.empty()) parties_.erase(job.context.party);
 }

@@ -60,9 +60,11 @@ class JobQueue {
   struct Party {
     std::deque<Job> waiting;
     Clock::time_point waiting_since;
+    // By weight.
     size_t running = 0;
   };
 
+  size_t WeightOf(const Job& job) const { return job.context.is_heavy ? share_ : 1; }
   bool IsReady(const Party& party) const {
     return !party.waiting.empty() && party.running < share_;
   }

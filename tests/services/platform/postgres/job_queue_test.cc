@@ -39,6 +39,25 @@ TEST_F(JobQueueTest, GivesPartiesTurnsAndNoneMoreThanHalf) {
   EXPECT_EQ(queue.size(), 1);
 }
 
+TEST_F(JobQueueTest, RunsOneHeavyJobOfAPartyAtATime) {
+  for (int i = 0; i < 2; ++i) queue.Push({.context = {.party = "a", .is_heavy = true}}, now);
+  Push("bb");
+  EXPECT_EQ(Start(), "abb");
+  queue.Finish(running.front(), now);
+  EXPECT_EQ(Start(), "a");
+}
+
+TEST_F(JobQueueTest, KeepsPlacesForUsersWhenGuestsHaveFilledTheirs) {
+  const auto job_of = [](const auth::Owner& owner) {
+    return Job{.context = {.token = auth::Caller{.owner = owner}, .party = owner.id()}};
+  };
+  for (int i = 0; queue.HasRoomFor(job_of(auth::Owner::Guest("next"))); ++i) {
+    queue.Push(job_of(auth::Owner::Guest(std::to_string(i))), now);
+  }
+  EXPECT_EQ(queue.size(), JobQueue::kMaxJobs - JobQueue::kPlacesKeptForUsers);
+  EXPECT_TRUE(queue.HasRoomFor(job_of(auth::Owner::User("github.com", 1))));
+}
+
 TEST_F(JobQueueTest, LetsABurstWaitLongButNotWhatJoinsAStandingQueue) {
   Push("aa");
   now += JobQueue::kStandingAfter + milliseconds(1);
