@@ -54,10 +54,9 @@ void JobQueue::Finish(const Job& job, Clock::time_point now) {
 std::vector<Job> JobQueue::TakeOverdue(Clock::time_point time) {
   std::vector<Job> overdue;
   for (auto& [name, party] : parties_) {
-    const auto late = std::ranges::stable_partition(
-        party.waiting, [time](const Job& job) { return job.give_up_time > time; });
-    std::ranges::move(late, std::back_inserter(overdue));
-    party.waiting.erase(late.begin(), late.end());
+    const auto is_late = [time](const Job& job) { return job.give_up_time <= time; };
+    std::ranges::copy_if(party.waiting, std::back_inserter(overdue), is_late);
+    std::erase_if(party.waiting, is_late);
   }
   size_ -= overdue.size();
   std::erase_if(turns_, [](const Party* party) { return party->waiting.empty(); });
