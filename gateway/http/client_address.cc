@@ -99,9 +99,13 @@ std::optional<TrustedProxies::Range> TrustedProxies::ParseRange(absl::string_vie
 }
 
 bool TrustedProxies::IsPrivate(const Address& address) {
-  return std::ranges::any_of(kPrivateRanges, [&](const char* range) {
-    return ParseRange(range).value().Contains(address);
-  });
+  static const std::vector<Range> kRanges = [] {
+    std::vector<Range> ranges;
+    ranges.reserve(kPrivateRanges.size());
+    for (const char* text : kPrivateRanges) ranges.push_back(ParseRange(text).value());
+    return ranges;
+  }();
+  return std::ranges::any_of(kRanges, [&](const Range& range) { return range.Contains(address); });
 }
 
 bool TrustedProxies::Trusts(const Address& address) const {
