@@ -1,6 +1,6 @@
 import { QueryClient, type UseQueryResult } from "@tanstack/react-query";
-import { backoffMs } from "./backoff";
-import { isIndefinite, rateLimitMs } from "./errors";
+import { isIndefinite } from "./errors";
+import { retryDelayMs } from "./retry";
 
 /** Queries outlast any outage; meanwhile their `failureReason` says what they are waiting for. */
 export const queryClient = new QueryClient({
@@ -9,7 +9,7 @@ export const queryClient = new QueryClient({
     queries: {
       networkMode: "always",
       retry: (_failures, error) => isIndefinite(error),
-      retryDelay: (failures, error) => backoffMs(failures) + rateLimitMs(error),
+      retryDelay: retryDelayMs,
     },
     mutations: { networkMode: "always" },
   },

@@ -5,6 +5,11 @@ import { hasCode, isIndefinite, rateLimitMs } from "./errors";
 /** Makes the `request_id` of a call. Unlike `crypto.randomUUID`, it works over plain HTTP too. */
 export { nanoid as newRequestId } from "nanoid";
 
+/** How long to wait before another try: the backoff, and whatever a limit has asked for. */
+export function retryDelayMs(failures: number, error: unknown): number {
+  return backoffMs(failures) + rateLimitMs(error);
+}
+
 /** Resolves after `ms`, or as soon as `signal` aborts. */
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
@@ -39,7 +44,7 @@ export async function untilDefinite<T>(
     } catch (error) {
       if (signal?.aborted || !isIndefinite(error)) throw error;
       onRetry?.(ConnectError.from(error));
-      await sleep(backoffMs(failures) + rateLimitMs(error), signal);
+      await sleep(retryDelayMs(failures, error), signal);
     }
   }
 }
@@ -86,7 +91,7 @@ export function keepOpen<T>(options: StreamOptions<T>): () => void {
       // A working stream ends like this whenever its token expires, which is not worth showing.
       const routine = failures === 0 && error.code === Code.Unauthenticated;
       if (!routine) options.onInterrupt?.(error);
-      await sleep(backoffMs(failures) + rateLimitMs(error), signal);
+      await sleep(retryDelayMs(failures, error), signal);
     }
   }
 
