@@ -41,7 +41,8 @@ proto_library(payments_proto "${here}" gridworks/payments/v1/payments.proto)
 target_link_libraries(payments_proto PUBLIC grid_proto)
 
 proto_library(game_proto "${here}"
-  gridworks/game/v1/battleship.proto gridworks/game/v1/game.proto gridworks/game/v1/sequence.proto)
+  gridworks/game/v1/battleship.proto gridworks/game/v1/game.proto gridworks/game/v1/room.proto
+  gridworks/game/v1/sequence.proto)
 
 proto_library(account_proto "${here}" gridworks/account/v1/account.proto)
 

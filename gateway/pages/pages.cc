@@ -20,7 +20,7 @@ constexpr size_t kMaxReturnToLength = 512;
 bool IsPage(absl::string_view path) {
   if (path == "/") return true;
   absl::ConsumeSuffix(&path, "/");
-  if (absl::ConsumePrefix(&path, "/battleship/")) {
+  if (absl::ConsumePrefix(&path, "/battleship/") || absl::ConsumePrefix(&path, "/room/")) {
     return !path.empty() &&
            std::ranges::all_of(path, [](char c) { return absl::ascii_isalnum(c) || c == '-'; });
   }

@@ -40,7 +40,8 @@ absl::StatusOr<Caller> ReadClaims(absl::string_view token) {
                 .guest = std::move(guest),
                 .expire_time = absl::FromUnixSeconds(claims.at("exp").get<int64_t>()),
                 .read_only = read_only,
-                .origin = claims.value("origin", "")};
+                .origin = claims.value("origin", ""),
+                .login = claims.value("login", "")};
 }
 
 }  // namespace
@@ -53,6 +54,7 @@ std::string MintToken(const KeyRing& keys, const Caller& caller) {
   object.add_claim("exp", absl::ToUnixSeconds(caller.expire_time));
   if (caller.guest) object.add_claim("guest", caller.guest->id());
   if (!caller.origin.empty()) object.add_claim("origin", caller.origin);
+  if (!caller.login.empty()) object.add_claim("login", caller.login);
   return object.signature();
 }
 

@@ -23,6 +23,8 @@ struct Caller {
   bool read_only = false;
   // The gateway's note of what it gave the token for. Services ignore it.
   std::string origin;
+  // For a user: their GitHub login when the token was made, to show to others. It may be empty.
+  std::string login;
 };
 
 std::string MintToken(const KeyRing& keys, const Caller& caller);
