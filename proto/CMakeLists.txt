@@ -44,6 +44,8 @@ proto_library(game_proto "${here}"
   gridworks/game/v1/battleship.proto gridworks/game/v1/game.proto gridworks/game/v1/room.proto
   gridworks/game/v1/sequence.proto)
 
+proto_library(room_sync_proto "${here}" gridworks/game/v1/room_sync.proto)
+
 proto_library(account_proto "${here}" gridworks/account/v1/account.proto)
 
 # Generated code keeps no comments, so the set that the gateway serves is made apart from it.

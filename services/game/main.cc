@@ -1,4 +1,5 @@
 #include "services/game/adapter/game_service.h"
+#include "services/game/adapter/room_sync_service.h"
 #include "services/game/adapter/sweeper.h"
 #include "services/game/store/games_table.h"
 #include "services/game/store/seats.h"
@@ -11,7 +12,7 @@ namespace {
 
 constexpr ProgramInfo kInfo = {
     .name = "gridworks-game",
-    .summary = "Serves gridworks.game.v1.GameService: games of Sequence and Battleship.",
+    .summary = "Serves gridworks.game.v1.GameService: Sequence, Battleship and rooms.",
     .settings = R"(
   GRIDWORKS_PORT           The gRPC port (8082)
   GRIDWORKS_TOKEN_KEYS     The keys that verify bearer tokens; required
@@ -33,6 +34,9 @@ absl::Status Run(const Settings& settings) {
   service.AddTo(router);
   account::AccountService accounts(database, LeaveSomeGames);
   accounts.AddTo(router);
+  RoomSyncService rooms(loop, database, token_keys);
+  router.SetAccess(rpc::Access::Anyone());
+  rooms.AddTo(router);
   return rpc::Serve(settings, /*default_port=*/8082, loop, metrics, router,
                     [&] { return database.ready(); });
 }

@@ -7,6 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "services/game/rules/marker_board.h"
 #include "services/game/rules/match.h"
+#include "services/game/rules/room.h"
 #include "services/game/rules/sequence.h"
 #include "services/platform/base/errors.h"
 
@@ -21,6 +22,7 @@ constexpr std::array kKinds = {
     Kind{v1::GAME_KIND_MARKER_BOARD, Request::kMarkerBoard, State::kMarkerBoard,
          &kMarkerBoardRules},
     Kind{v1::GAME_KIND_MATCH, Request::kMatch, State::kMatch, &kMatchRules},
+    Kind{v1::GAME_KIND_ROOM, Request::kRoom, State::kRoom, &kRoomRules},
 };
 
 }  // namespace

@@ -18,7 +18,9 @@ absl::StatusOr<Seat> Record::PlayersSeat(const auth::Owner& owner) const {
   ASSIGN_OR_RETURN(const Seat seat, SeatOf(owner));
   if (seat != kSpectator) return seat;
   return WithReason(
-      absl::PermissionDeniedError("you are watching this match: only its players can do that"),
+      absl::PermissionDeniedError(
+          state.has_room() ? "you are a member of this room: only its owner can do that"
+                           : "you are watching this match: only its players can do that"),
       "SPECTATOR");
 }
 

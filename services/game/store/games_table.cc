@@ -18,6 +18,8 @@ constexpr absl::string_view kSelectRecord = R"sql(
 
 constexpr absl::string_view kById = "FROM game.games WHERE id = $1";
 
+constexpr absl::string_view kOfKindByIds = "FROM game.games WHERE id = ANY ($1) AND kind = $2";
+
 constexpr absl::string_view kByOwner = R"sql(
   , list_time
   FROM game.players JOIN game.games ON id = game_id
@@ -68,6 +70,19 @@ absl::StatusOr<Record> ReadGame(postgres::Connection& db, const std::string& id)
   ASSIGN_OR_RETURN(const postgres::Rows rows, db.Query(absl::StrCat(kSelectRecord, kById), {id}));
   if (rows.empty()) return GameNotFound();
   return ToRecord(rows.front());
+}
+
+absl::StatusOr<std::vector<Record>> ReadRooms(postgres::Connection& db,
+                                              const std::vector<std::string>& ids) {
+  std::vector<Record> rooms;
+  if (ids.empty()) return rooms;
+  ASSIGN_OR_RETURN(const postgres::Rows rows,
+                   db.Query(absl::StrCat(kSelectRecord, kOfKindByIds), {ids, v1::GAME_KIND_ROOM}));
+  for (const postgres::Row& row : rows) {
+    // One damaged room must not stop all the others.
+    if (absl::StatusOr<Record> room = ToRecord(row); room.ok()) rooms.push_back(*std::move(room));
+  }
+  return rooms;
 }
 
 absl::Status LockGames(postgres::Connection& db, const std::vector<std::string>& ids) {

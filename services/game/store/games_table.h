@@ -12,7 +12,7 @@
 // Reading and writing whole games. Writes belong in a transaction that has locked the game.
 //
 // Every transaction takes its locks in one order, so that none deadlock: games (by id), then
-// owners (by id), then the guests' total.
+// owners (by id), then the guests' total, then the lock of rooms.h.
 
 namespace gridworks::game {
 
@@ -22,6 +22,10 @@ std::vector<postgres::Migration> Migrations();
 inline constexpr const char* kChangesChannel = "game_changes";
 
 absl::StatusOr<Record> ReadGame(postgres::Connection& db, const std::string& id);
+
+// Those of `ids` that are rooms, in no order.
+absl::StatusOr<std::vector<Record>> ReadRooms(postgres::Connection& db,
+                                              const std::vector<std::string>& ids);
 
 // Waits for other writers, and holds them off until the transaction ends.
 absl::Status LockGames(postgres::Connection& db, const std::vector<std::string>& ids);

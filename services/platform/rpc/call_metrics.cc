@@ -20,7 +20,9 @@ void CallMetrics::Ended(const google::protobuf::MethodDescriptor& method, const 
   if (!method.server_streaming()) {
     latency_.Add({{"method", name}}, Metrics::SecondsBuckets()).Observe(ToSeconds(elapsed));
   }
-  const auto log = absl::IsInternal(status) ? LogError : LogInfo;
+  // Each grid replica asks for news of its rooms several times a second.
+  const bool is_routine = status.ok() && method.name() == "SyncRooms";
+  const auto log = absl::IsInternal(status) ? LogError : is_routine ? LogDebug : LogInfo;
   log("call", {{"method", name},
                {"code", code},
                {"trace_id", trace.id()},

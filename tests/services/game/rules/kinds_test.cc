@@ -14,6 +14,7 @@ TEST(KindsTest, EachRefusesAMissingMoveAndTheMovesOfOthers) {
   const std::map<std::string, std::set<std::string>> foreign_moves = {
       {"sequence {}",
        {"cycle", "place_fleet", "fire", "resign", "withdraw_fleet", "restore_board"}},
+      {"room {}", {"toggle", "reset", "fire"}},
       {"marker_board {}", {"toggle", "fire", "resign", "withdraw_fleet"}},
       {"match { opponent: OPPONENT_FRIEND }", {"toggle", "cycle", "reset", "restore_board"}}};
   for (const auto& [creation, moves] : foreign_moves) {
