@@ -63,6 +63,7 @@ absl::Status Run(const Settings& settings) {
   Bridge bridge(loop, metrics);
   bridge.Allow(ServiceTaking<grid::v1::StreamGridsRequest>(), use_relay ? relay : *grid,
                auth_options.guests ? Bridge::Identity::kNotNeeded : Bridge::Identity::kNeeded);
+  bridge.AskIdentityIf(rpc::MethodTaking(*grid::v1::StreamGridsRequest::descriptor()), NamesRoom);
   bridge.Allow(ServiceTaking<game::v1::CreateGameRequest>(), *game, Bridge::Identity::kNeeded);
   bridge.Allow(ServiceTaking<payments::v1::CreatePaymentRequest>(), *payments,
                Bridge::Identity::kNeeded);

@@ -67,6 +67,7 @@ services:
     <<: *program
     build: { <<: *build, target: grid }
     environment:
+      GRIDWORKS_GAME_ADDR: game:8082
       GRIDWORKS_GUESTS: ${GRIDWORKS_GUESTS:-}
       GRIDWORKS_PUBLIC_GRPC: ${GRIDWORKS_PUBLIC_GRPC:-}
     ports: ["127.0.0.1:8081:8081"]

@@ -29,6 +29,11 @@ void Bridge::SetExpense(const google::protobuf::MethodDescriptor& method, Expens
   methods_.at(rpc::MethodName(method)).expense = expense;
 }
 
+void Bridge::AskIdentityIf(const google::protobuf::MethodDescriptor& method,
+                           bool (*test)(const std::string& request)) {
+  methods_.at(rpc::MethodName(method)).needs_identity_for = test;
+}
+
 absl::StatusOr<const Bridge::Method*> Bridge::Find(absl::string_view name) const {
   const auto found = methods_.find(absl::StripPrefix(name, "/"));
   if (found != methods_.end()) return &found->second;

@@ -30,6 +30,8 @@ class Bridge {
     rpc::Channel& channel;
     Identity identity;
     Expense expense;
+    // If set, a call needs an identity also when this holds for its first request.
+    bool (*needs_identity_for)(const std::string& request) = nullptr;
   };
 
   Bridge(EventLoop& loop, Metrics& metrics);
@@ -40,6 +42,10 @@ class Bridge {
 
   // For an allowed method that costs more than other writes.
   void SetExpense(const google::protobuf::MethodDescriptor& method, Expense expense);
+
+  // For an allowed method that needs an identity only for some requests.
+  void AskIdentityIf(const google::protobuf::MethodDescriptor& method,
+                     bool (*test)(const std::string& request));
 
   // By a name such as "gridworks.grid.v1.GridService/StreamGrids". UNIMPLEMENTED if not allowed.
   absl::StatusOr<const Method*> Find(absl::string_view name) const;

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_map.h"
+#include "absl/strings/ascii.h"
 #include "gridworks/grid/v1/grid.pb.h"
 #include "gridworks/grid/v1/relay.pb.h"
 #include "services/platform/base/cause.h"
@@ -19,11 +21,25 @@ constexpr size_t kFrameOverhead = 64;
 
 constexpr size_t kMaxBacklogBytes = size_t{32} << 20;
 
+std::string RoomOf(const std::string& request) {
+  grid::v1::StreamGridsRequest parsed;
+  // What is wrong with a request is for the grid service to say.
+  parsed.ParseFromString(request);
+  return absl::AsciiStrToLower(parsed.room());
+}
+
+// How many of a trunk's calls each room has.
+using RoomSizes = absl::node_hash_map<std::string, size_t>;
+
 }  // namespace
 
+bool NamesRoom(const std::string& request) { return !RoomOf(request).empty(); }
+
+// It takes a trunk at its first request, which says whether it is in a room.
 class GridRelay::RelayedCall final : public rpc::Call {
  public:
-  RelayedCall(Trunk& trunk, const rpc::CallOptions& options, rpc::CallObserver& observer);
+  RelayedCall(GridRelay& relay, const rpc::CallOptions& options, rpc::CallObserver& observer)
+      : observer_(observer), unopened_(std::make_unique<Unopened>(Unopened{relay, options})) {}
   ~RelayedCall() override;
 
   void Send(std::string bytes) override;
@@ -34,9 +50,19 @@ class GridRelay::RelayedCall final : public rpc::Call {
   void OnStatus(const absl::Status& status);
 
  private:
-  Trunk* trunk_;  // Null once the call has ended.
+  struct Unopened {
+    GridRelay& relay;
+    rpc::CallOptions options;
+  };
+
+  void Open(const std::string& room);
+  void LeaveTrunk();
+
   rpc::CallObserver& observer_;
-  uint32_t id_;
+  std::unique_ptr<Unopened> unopened_;
+  Trunk* trunk_ = nullptr;  // While the call is open.
+  RoomSizes::value_type* room_ = nullptr;
+  uint32_t id_ = 0;
 };
 
 // One RelayGrids stream, and the calls that share it.
@@ -65,6 +91,15 @@ class GridRelay::Trunk final : public rpc::CallObserver {
 
   void Remove(uint32_t id) { calls_.erase(id); }
 
+  bool Carries(const std::string& room) const { return !retired_ && rooms_.contains(room); }
+  RoomSizes& rooms() { return rooms_; }
+
+  // For the call that the last frame opens.
+  void Authorize(uint32_t id, const std::string& authorization) {
+    batch_bytes_ += authorization.size();
+    (*batch_.mutable_authorizations())[id] = authorization;
+  }
+
   // A frame to fill in, which leaves with all the others of the timer's slot.
   v1::ClientFrame& AddFrame(uint32_t id, size_t message_bytes = 0) {
     if (batch_bytes_ > kMaxBatchBytes) Flush();
@@ -92,23 +127,26 @@ class GridRelay::Trunk final : public rpc::CallObserver {
       if (const auto call = calls_.find(frame.id()); call != calls_.end()) call->second->Prefetch();
     }
     for (const auto& frame : received_.frames()) {
-      const auto found = calls_.find(frame.id());
-      if (found == calls_.end()) continue;
-      if (frame.has_status()) {
-        found->second->OnStatus(rpc::WithDetails(
-            {static_cast<absl::StatusCode>(frame.status().code()), frame.status().message()},
-            frame.status().details()));
-      } else {
-        found->second->OnMessage(frame.message());
-      }
+      Deliver(frame.id(), frame);
+      for (const uint32_t id : frame.more_ids()) Deliver(id, frame);
     }
   }
 
   void OnStatus(const absl::Status& status) override { Close(status.ToString()); }
 
  private:
+  void Deliver(uint32_t id, const grid::v1::RelayGridsResponse::Frame& frame) {
+    const auto found = calls_.find(id);
+    if (found == calls_.end()) return;
+    if (!frame.has_status()) return found->second->OnMessage(frame.message());
+    found->second->OnStatus(rpc::WithDetails(
+        {static_cast<absl::StatusCode>(frame.status().code()), frame.status().message()},
+        frame.status().details()));
+  }
+
   void Flush() {
     flush_.Cancel();
+    batch_.set_reads_more_ids(true);
     stream_->Send(batch_.SerializeAsString());
     batch_ = {};
     batch_bytes_ = 0;
@@ -140,6 +178,7 @@ class GridRelay::Trunk final : public rpc::CallObserver {
   GridRelay& relay_;
   const Instant open_time_;
   absl::flat_hash_map<uint32_t, RelayedCall*> calls_;
+  RoomSizes rooms_;
   uint32_t last_id_ = 0;
   grid::v1::RelayGridsRequest batch_;
   size_t batch_bytes_ = 0;
@@ -151,33 +190,46 @@ class GridRelay::Trunk final : public rpc::CallObserver {
   std::unique_ptr<rpc::Call> stream_;
 };
 
-GridRelay::RelayedCall::RelayedCall(Trunk& trunk, const rpc::CallOptions& options,
-                                    rpc::CallObserver& observer)
-    : trunk_(&trunk), observer_(observer), id_(trunk.Add(*this)) {
-  v1::ClientFrame& frame = trunk.AddFrame(id_);
-  frame.set_method(rpc::MethodName(*options.method));
-  frame.set_traceparent(options.trace.traceparent);
-}
-
 GridRelay::RelayedCall::~RelayedCall() {
   if (trunk_ == nullptr) return;
   trunk_->AddFrame(id_).set_cancel(true);
-  trunk_->Remove(id_);
+  LeaveTrunk();
 }
 
 void GridRelay::RelayedCall::Send(std::string bytes) {
+  if (unopened_ != nullptr) Open(RoomOf(bytes));
   if (trunk_ == nullptr) return;
   v1::ClientFrame& frame = trunk_->AddFrame(id_, bytes.size());
   frame.set_message(std::move(bytes));
 }
 
 void GridRelay::RelayedCall::HalfClose() {
+  if (unopened_ != nullptr) Open("");
   if (trunk_ != nullptr) trunk_->AddFrame(id_).set_half_close(true);
 }
 
 void GridRelay::RelayedCall::OnStatus(const absl::Status& status) {
-  std::exchange(trunk_, nullptr)->Remove(id_);
+  LeaveTrunk();
   observer_.OnStatus(status);
+}
+
+void GridRelay::RelayedCall::Open(const std::string& room) {
+  const std::unique_ptr<Unopened> call = std::move(unopened_);
+  trunk_ = &call->relay.PickTrunk(room);
+  id_ = trunk_->Add(*this);
+  v1::ClientFrame& frame = trunk_->AddFrame(id_);
+  frame.set_method(rpc::MethodName(*call->options.method));
+  frame.set_traceparent(call->options.trace.traceparent);
+  if (room.empty()) return;
+  trunk_->Authorize(id_, call->options.authorization);
+  room_ = &*trunk_->rooms().try_emplace(room).first;
+  ++room_->second;
+}
+
+void GridRelay::RelayedCall::LeaveTrunk() {
+  Trunk& trunk = *std::exchange(trunk_, nullptr);
+  trunk.Remove(id_);
+  if (room_ != nullptr && --room_->second == 0) trunk.rooms().erase(std::string(room_->first));
 }
 
 GridRelay::GridRelay(EventLoop& loop, rpc::Channel& grid) : loop_(loop), grid_(grid) {}
@@ -189,10 +241,13 @@ std::unique_ptr<rpc::Call> GridRelay::Start(const rpc::CallOptions& options,
   if (options.method->input_type() != grid::v1::StreamGridsRequest::descriptor()) {
     return grid_.Start(options, observer);
   }
-  return std::make_unique<RelayedCall>(PickTrunk(), options, observer);
+  return std::make_unique<RelayedCall>(*this, options, observer);
 }
 
-GridRelay::Trunk& GridRelay::PickTrunk() {
+GridRelay::Trunk& GridRelay::PickTrunk(const std::string& room) {
+  for (Trunk& trunk : trunks_) {
+    if (trunk.Carries(room)) return trunk;
+  }
   if (trunks_.empty()) return trunks_.emplace_back(*this);
   Trunk& newest = trunks_.back();
   if (newest.age() < kYoungFor && newest.size() < kCallsPerYoungTrunk) return newest;

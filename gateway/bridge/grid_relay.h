@@ -3,15 +3,21 @@
 #include <chrono>
 #include <list>
 #include <memory>
+#include <string>
 
 #include "services/platform/loop/event_loop.h"
 #include "services/platform/rpc/channel.h"
 
 namespace gridworks::gateway {
 
+// Whether a StreamGridsRequest names a room, where it matters who is calling.
+bool NamesRoom(const std::string& request);
+
 // A channel to the grid service that carries StreamGrids calls over a few shared streams of
 // RelayGrids, here called trunks, and passes other calls straight on. A gRPC stream for each
 // browser would cost more than all the rest of the work together. Callers cannot tell.
+//
+// All members of a room share one trunk, over which each of its grids comes once.
 class GridRelay final : public rpc::Channel {
  public:
   // A trunk stays with one replica, so new calls go to a young one: that is how a new replica gets
@@ -37,7 +43,8 @@ class GridRelay final : public rpc::Channel {
   class Trunk;
   class RelayedCall;
 
-  Trunk& PickTrunk();
+  // `room` is empty for a private grid.
+  Trunk& PickTrunk(const std::string& room);
 
   EventLoop& loop_;
   rpc::Channel& grid_;

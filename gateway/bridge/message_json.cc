@@ -63,16 +63,19 @@ absl::StatusOr<std::string> MessageFromJson(const protobuf::Descriptor& type,
 
 absl::StatusOr<std::string> MessageToJson(const protobuf::Descriptor& type,
                                           absl::string_view bytes) {
-  if (std::string grid = StreamedGridAsJson(type, bytes); !grid.empty()) return grid;
-  // The watchers of one game get the same message one after another, so the last result is kept.
+  // The watchers of one game or room get the same message one after another, so the last result is
+  // kept.
   thread_local struct {
     const protobuf::Descriptor* type;
     std::string bytes;
     std::string text;
   } last;
   if (last.type != &type || last.bytes != bytes) {
-    last = {&type, std::string(bytes)};
-    if (!protobuf::util::BinaryToJsonString(Resolver(), TypeUrl(type), last.bytes, &last.text)
+    last.type = &type;
+    last.bytes.assign(bytes.data(), bytes.size());
+    last.text = StreamedGridAsJson(type, bytes);
+    if (last.text.empty() &&
+        !protobuf::util::BinaryToJsonString(Resolver(), TypeUrl(type), last.bytes, &last.text)
              .ok()) {
       last.type = nullptr;
       return absl::InternalError("a response could not be written as JSON");

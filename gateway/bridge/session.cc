@@ -56,9 +56,10 @@ struct Session::OpenCall final : rpc::CallObserver {
   const Bridge::Method& method;
   const uint32_t id;
   bool half_closed = false;
+  bool awaits_credentials = false;
   const Instant start_time;
   const Trace trace;
-  // Null while the call waits for the socket's credentials, as its requests then do too.
+  // Null until the call has started. Its requests wait meanwhile.
   std::unique_ptr<rpc::Call> upstream;
   std::vector<std::string> early_requests;
 };
@@ -90,7 +91,8 @@ void Session::OnMessage(absl::string_view bytes) {
   if (id == 0) return Complain({}, absl::InvalidArgumentError("id: must be above 0"));
   if (!frame.method().empty()) return Open(frame);
   if (OpenCall* call = Find(id)) {
-    if (const absl::Status fed = Feed(*call, frame); !fed.ok()) End(*call, fed);
+    const absl::Status fed = Feed(*call, frame);
+    fed.ok() ? StartIfReady(*call) : End(*call, fed);
   } else if (frame.has_message() || id > highest_id_) {
     // A cancel or half-close may cross the call's status on the way, and is no mistake.
     Complain({.id = id},
@@ -137,7 +139,20 @@ void Session::Open(const v1::ClientFrame& frame) {
     if (!frame.has_message()) call.Send("");
     call.HalfClose();
   }
-  if (call.method.identity == Bridge::Identity::kNotNeeded) return call.Start("");
+  StartIfReady(call);
+}
+
+void Session::StartIfReady(OpenCall& call) {
+  if (call.upstream != nullptr || call.awaits_credentials) return;
+  if (call.method.identity == Bridge::Identity::kNotNeeded) {
+    const auto needs_identity_for = call.method.needs_identity_for;
+    if (needs_identity_for == nullptr) return call.Start("");
+    if (call.early_requests.empty() && !call.half_closed) return;
+    if (call.early_requests.empty() || !needs_identity_for(call.early_requests.front())) {
+      return call.Start("");
+    }
+  }
+  call.awaits_credentials = true;
   credentials_->Get(std::bind_front(&Session::StartWaitingCalls, this));
 }
 
@@ -168,7 +183,7 @@ absl::Status Session::Feed(OpenCall& call, const v1::ClientFrame& frame) {
 void Session::StartWaitingCalls(const absl::StatusOr<std::string>& authorization) {
   std::vector<OpenCall*> waiting;
   for (const auto& call : calls_) {
-    if (call->upstream == nullptr) waiting.push_back(call.get());
+    if (std::exchange(call->awaits_credentials, false)) waiting.push_back(call.get());
   }
   for (OpenCall* call : waiting) {
     authorization.ok() ? call->Start(*authorization) : End(*call, authorization.status());

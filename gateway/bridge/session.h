@@ -29,6 +29,7 @@ class Session final : public http::WebSocketHandler {
   void Open(const v1::ClientFrame& frame);
   absl::StatusOr<const Bridge::Method*> Admit(absl::string_view method_name) const;
   absl::Status Feed(OpenCall& call, const v1::ClientFrame& frame);
+  void StartIfReady(OpenCall& call);
   void StartWaitingCalls(const absl::StatusOr<std::string>& authorization);
 
   // Sends the call's status, and destroys it.

@@ -1,5 +1,6 @@
 #include "services/grid/adapter/grid_service.h"
 #include "services/platform/base/program.h"
+#include "services/platform/grpc/connect.h"
 #include "services/platform/grpc/serve.h"
 
 namespace gridworks::grid {
@@ -11,6 +12,7 @@ constexpr ProgramInfo kInfo = {
     .settings = R"(
   GRIDWORKS_PORT           The gRPC port (8081)
   GRIDWORKS_SEAL_KEYS      The keys that seal grids; required
+  GRIDWORKS_GAME_ADDR      The game service, which keeps rooms (127.0.0.1:8082)
   GRIDWORKS_GUESTS, GRIDWORKS_TOKEN_KEYS
                            With public gRPC and guests off, calls need a user's token
 )"};
@@ -23,7 +25,8 @@ absl::Status Run(const Settings& settings) {
   MainLoop loop;
   Metrics metrics;
   SecureRandom random;
-  GridSource source(loop, random, std::move(seal_keys), metrics);
+  ASSIGN_OR_RETURN(const auto game, rpc::Connect(loop, settings, "GAME_ADDR", "127.0.0.1:8082"));
+  GridSource source(loop, random, std::move(seal_keys), *game, metrics);
   GridService service(source);
   GridRelayService relay(source);
   rpc::Router router(loop, rpc::Access::Anyone());

@@ -15,6 +15,7 @@ const DIAGRAM = [
   "gateway → grid:8081",
   "gateway → game:8082",
   "gateway → payments:8083",
+  "grid → game:8082",
   "payments → grid:8081",
 ];
 const OVERLAYS = [

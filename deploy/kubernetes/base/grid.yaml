@@ -16,6 +16,8 @@ spec:
             - { name: grpc, containerPort: 8081 }
             - { name: metrics, containerPort: 8091 }
           env:
+            - name: GRIDWORKS_GAME_ADDR
+              value: dns:///game:8082
             - name: GRIDWORKS_SEAL_KEYS
               valueFrom: { secretKeyRef: { name: gridworks-keys, key: GRIDWORKS_SEAL_KEYS } }
             # For a site without guests whose gRPC is public.

@@ -32,12 +32,15 @@ metadata:
   name: grid
 spec:
   podSelector: { matchLabels: { app: grid } }
-  policyTypes: [Ingress]
+  policyTypes: [Ingress, Egress]
   ingress:
     - from:
         - podSelector: { matchLabels: { app: gateway } }
         - podSelector: { matchLabels: { app: payments } }
       ports: [{ port: 8081 }]
+  egress:
+    - to: [{ podSelector: { matchLabels: { app: game } } }]
+      ports: [{ port: 8082 }]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -47,7 +50,9 @@ spec:
   podSelector: { matchLabels: { app: game } }
   policyTypes: [Ingress]
   ingress:
-    - from: [{ podSelector: { matchLabels: { app: gateway } } }]
+    - from:
+        - podSelector: { matchLabels: { app: gateway } }
+        - podSelector: { matchLabels: { app: grid } }
       ports: [{ port: 8082 }]
 ---
 apiVersion: networking.k8s.io/v1

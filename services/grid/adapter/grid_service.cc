@@ -23,8 +23,8 @@ Task<absl::StatusOr<v1::VerifyGridResponse>> GridService::VerifyGrid(
 }
 
 std::unique_ptr<rpc::Handler> GridService::StreamGrids(
-    Context& /*context*/, rpc::Writer<v1::StreamGridsResponse> writer) {
-  return std::make_unique<GridStream>(source_, writer);
+    Context& context, rpc::Writer<v1::StreamGridsResponse> writer) {
+  return std::make_unique<GridStream>(source_, context, writer);
 }
 
 std::unique_ptr<rpc::Handler> GridRelayService::RelayGrids(

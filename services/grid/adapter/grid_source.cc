@@ -6,10 +6,12 @@
 
 namespace gridworks::grid {
 
-GridSource::GridSource(EventLoop& event_loop, Random& generator, KeyRing keys, Metrics& metrics)
+GridSource::GridSource(EventLoop& event_loop, Random& generator, KeyRing keys, rpc::Channel& game,
+                       Metrics& metrics)
     : loop(event_loop),
       random(generator),
       seal_keys(std::move(keys)),
+      rooms(loop, game, seal_keys, metrics),
       streams(metrics.Gauge("grid_streams", "Open grid streams, direct and relayed.")),
       tick_lateness(metrics.Histograms("tick_lateness_seconds", "How late grids are made.")
                         .Add({}, Metrics::SecondsBuckets())) {}

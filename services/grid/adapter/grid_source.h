@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gridworks/grid/v1/grid.pb.h"
+#include "services/grid/adapter/rooms.h"
 #include "services/grid/rules/bias.h"
 #include "services/platform/base/key_ring.h"
 #include "services/platform/base/random.h"
@@ -9,9 +10,11 @@
 
 namespace gridworks::grid {
 
-// What all of the service's calls draw on: the clock, the randomness, the keys and the metrics.
+// What all of the service's calls draw on: the clock, the randomness, the keys, the rooms and the
+// metrics.
 struct GridSource {
-  GridSource(EventLoop& event_loop, Random& generator, KeyRing keys, Metrics& metrics);
+  GridSource(EventLoop& event_loop, Random& generator, KeyRing keys, rpc::Channel& game,
+             Metrics& metrics);
 
   // A fresh grid, as the response that carries it. It is good until the next call: reusing one
   // message spares a dozen allocations a grid.
@@ -20,6 +23,7 @@ struct GridSource {
   EventLoop& loop;
   Random& random;
   const KeyRing seal_keys;
+  Rooms rooms;
   prometheus::Gauge& streams;
   prometheus::Histogram& tick_lateness;
 

@@ -26,27 +26,27 @@ constexpr int kMaxBatchFrames = 1000;
 
 class RelayStream::RelayedCall final : public rpc::Responder {
  public:
-  RelayedCall(RelayStream& relay, const gateway::v1::ClientFrame& first)
+  RelayedCall(RelayStream& relay, uint32_t id, const Context& context)
       : relay_(relay),
-        id_(first.id()),
-        stream_(relay.source_, rpc::Writer<v1::StreamGridsResponse>(*this)) {
-    const Trace trace = Trace::From(first.traceparent());
-    LogInfo("relayed call opened", {{"trace_id", trace.id()}});
+        id_(id),
+        stream_(relay.source_, context, rpc::Writer<v1::StreamGridsResponse>(*this)) {
+    LogInfo("relayed call opened", {{"trace_id", context.trace.id()}});
   }
 
   void Send(std::string message) override {
-    if (!finished_) relay_.AddFrame(id_).set_message(std::move(message));
+    if (!finished_) relay_.AddMessage(id_, std::move(message));
   }
 
   // Nothing waits here for long enough to be replaced.
   void SendLatest(std::string message) override { Send(std::move(message)); }
 
   void Finish(absl::Status status) override {
-    if (!std::exchange(finished_, true)) relay_.AddStatus(id_, status);
+    if (std::exchange(finished_, true)) return;
+    relay_.AddStatus(id_, status);
+    relay_.finished_.push_back(id_);
   }
 
   GridStream& stream() { return stream_; }
-  bool finished() const { return finished_; }
 
  private:
   RelayStream& relay_;
@@ -60,7 +60,10 @@ RelayStream::RelayStream(GridSource& source, rpc::Writer<v1::RelayGridsResponse>
       writer_(writer),
       first_round_(MainLoop::SlotOf(source.loop.Now())),
       apply_(source.loop, [this] { ApplyRequests(); }),
-      flush_(source.loop, [this] { Flush(); }) {
+      flush_(source.loop, [this] {
+        Flush();
+        DropFinishedCalls();
+      }) {
   flush_.SetAfter(kHeartbeat);
 }
 
@@ -72,6 +75,7 @@ void RelayStream::OnRequest(absl::string_view bytes) {
     return writer_.Finish(std::move(parsed));
   }
   if (requests_.frames().empty()) apply_.Set(ThisRound() + kRound);
+  shares_frames_ |= request.reads_more_ids();
   requests_.MergeFrom(request);
 }
 
@@ -83,22 +87,39 @@ Instant RelayStream::ThisRound() const {
 void RelayStream::ApplyRequests() {
   const Instant round = ThisRound();
   const v1::RelayGridsRequest requests = std::exchange(requests_, {});
-  for (const gateway::v1::ClientFrame& frame : requests.frames()) Apply(frame, round);
+  for (const gateway::v1::ClientFrame& frame : requests.frames()) {
+    if (!frame.method().empty()) Open(frame, requests);
+    Apply(frame, round);
+  }
+}
+
+void RelayStream::Open(const gateway::v1::ClientFrame& frame,
+                       const v1::RelayGridsRequest& requests) {
+  if (calls_.size() >= kMaxCalls) {
+    return AddStatus(frame.id(), absl::ResourceExhaustedError("too many grid streams are open"));
+  }
+  Context context{.trace = Trace::From(frame.traceparent())};
+  const auto token = requests.authorizations().find(frame.id());
+  if (token != requests.authorizations().end()) context.authorization = token->second;
+  calls_[frame.id()] = std::make_unique<RelayedCall>(*this, frame.id(), context);
 }
 
 void RelayStream::Apply(const gateway::v1::ClientFrame& frame, Instant round) {
-  if (!frame.method().empty()) {
-    if (calls_.size() >= kMaxCalls) {
-      return AddStatus(frame.id(), absl::ResourceExhaustedError("too many grid streams are open"));
-    }
-    calls_[frame.id()] = std::make_unique<RelayedCall>(*this, frame);
-  }
   const auto found = calls_.find(frame.id());
   if (found == calls_.end()) return;  // The frame crossed the call's status on the way.
   RelayedCall& call = *found->second;
   if (frame.has_message()) call.stream().Apply(frame.message(), round);
   if (frame.half_close()) call.stream().SendGridIfDue(round);
-  if (frame.cancel() || call.finished()) calls_.erase(found);
+  if (frame.cancel()) calls_.erase(found);
+}
+
+// A room's members get their grid one after another, so it is enough to look at the last frame.
+void RelayStream::AddMessage(uint32_t id, std::string message) {
+  if (shares_frames_ && !batch_.frames().empty() &&
+      batch_.frames().rbegin()->message() == message) {
+    return batch_.mutable_frames()->rbegin()->add_more_ids(id);
+  }
+  AddFrame(id).set_message(std::move(message));
 }
 
 v1::RelayGridsResponse::Frame& RelayStream::AddFrame(uint32_t id) {
@@ -120,6 +141,10 @@ void RelayStream::Flush() {
   writer_.Send(batch_);
   batch_.Clear();
   flush_.SetAfter(kHeartbeat);
+}
+
+void RelayStream::DropFinishedCalls() {
+  for (const uint32_t id : std::exchange(finished_, {})) calls_.erase(id);
 }
 
 }  // namespace gridworks::grid

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "gridworks/grid/v1/relay.pb.h"
@@ -39,10 +41,13 @@ class RelayStream final : public rpc::Handler {
 
   Instant ThisRound() const;
   void ApplyRequests();
+  void Open(const gateway::v1::ClientFrame& frame, const v1::RelayGridsRequest& requests);
   void Apply(const gateway::v1::ClientFrame& frame, Instant round);
+  void AddMessage(uint32_t id, std::string message);
   v1::RelayGridsResponse::Frame& AddFrame(uint32_t id);
   void AddStatus(uint32_t id, const absl::Status& status);
   void Flush();
+  void DropFinishedCalls();
 
   GridSource& source_;
   rpc::Writer<v1::RelayGridsResponse> writer_;
@@ -52,6 +57,9 @@ class RelayStream final : public rpc::Handler {
   Timer apply_;
   v1::RelayGridsResponse batch_;
   Timer flush_;
+  bool shares_frames_ = false;
+  // A handler is never destroyed from inside Finish(), so these wait for the flush.
+  std::vector<uint32_t> finished_;
   absl::flat_hash_map<uint32_t, std::unique_ptr<RelayedCall>> calls_;
 };
 

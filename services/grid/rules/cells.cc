@@ -4,7 +4,6 @@
 #include <cassert>
 #include <cstdint>
 #include <numeric>
-#include <random>
 #include <utility>
 
 namespace gridworks::grid {
@@ -19,12 +18,21 @@ constexpr uint64_t kPossibleRows = [] {
   return rows;
 }();
 
+// Uniform over 0 to `bound` - 1. The standard library's distributions differ between its versions,
+// and a room's replicas must agree.
+uint64_t Draw(uint64_t bound, Random& random) {
+  while (true) {
+    const uint64_t word = random();
+    if (word < Random::max() / bound * bound) return word % bound;
+  }
+}
+
 }  // namespace
 
 Cells RandomCells(const Bias& bias, Random& random) {
   Cells cells{};
   for (int row = 0; row < kSide; ++row) {
-    uint64_t letters = std::uniform_int_distribution<uint64_t>(0, kPossibleRows - 1)(random);
+    uint64_t letters = Draw(kPossibleRows, random);
     for (int column = 0; column < kSide; ++column, letters /= kLetters) {
       cells[row * kSide + column] = U'a' + letters % kLetters;
     }
@@ -35,7 +43,7 @@ Cells RandomCells(const Bias& bias, Random& random) {
   std::array<uint8_t, kSide * kSide> positions{};
   std::iota(positions.begin(), positions.end(), 0);
   for (int i = 0; i < kBiasCells; ++i) {
-    std::swap(positions[i], positions[i + random.Below(kSide * kSide - i)]);
+    std::swap(positions[i], positions[i + Draw(kSide * kSide - i, random)]);
     cells[positions[i]] = *bias.character();
   }
   return cells;

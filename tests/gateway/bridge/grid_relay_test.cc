@@ -29,10 +29,15 @@ struct Client final : rpc::CallObserver {
 
 class GridRelayTest : public testing::Test {
  protected:
-  Client& Watch() {
+  Client& Watch(const std::string& room = "") {
     Client& client = clients_.emplace_back();
-    client.call = relay_.Start(
-        {.method = &rpc::MethodTaking(*grid::v1::StreamGridsRequest::descriptor())}, client);
+    client.call =
+        relay_.Start({.method = &rpc::MethodTaking(*grid::v1::StreamGridsRequest::descriptor()),
+                      .authorization = "Bearer of " + room},
+                     client);
+    grid::v1::StreamGridsRequest request;
+    request.set_room(room);
+    client.call->Send(request.SerializeAsString());
     return client;
   }
 
@@ -66,12 +71,12 @@ TEST_F(GridRelayTest, CallsShareOneStreamAndOneBatch) {
   ASSERT_EQ(grid_.calls[0].requests.size(), 1U);
   grid::v1::RelayGridsRequest batch;
   ASSERT_TRUE(batch.ParseFromString(grid_.calls[0].requests[0]));
-  ASSERT_EQ(batch.frames_size(), 4);
-  EXPECT_EQ(batch.frames(2).message(), "hello");
-  EXPECT_TRUE(batch.frames(3).cancel());
+  ASSERT_EQ(batch.frames_size(), 6);
+  EXPECT_EQ(batch.frames(4).message(), "hello");
+  EXPECT_TRUE(batch.frames(5).cancel());
 
   grid::v1::RelayGridsResponse answers;
-  for (const int opening : {1, 0}) {
+  for (const int opening : {2, 0}) {
     auto& frame = *answers.add_frames();
     frame.set_id(batch.frames(opening).id());
     frame.set_message(std::to_string(opening));
@@ -108,6 +113,34 @@ TEST_F(GridRelayTest, NewCallsGoToAYoungTrunkAndAnOldOneClosesWhenEmpty) {
   Live(1s);
   EXPECT_EQ(grid_.calls[0].observer, nullptr);
   EXPECT_EQ(OpenTrunks(), 1);
+}
+
+TEST_F(GridRelayTest, ARoomsMembersShareATrunkAndAFrameForAsLongAsItHasAny) {
+  Client& first = Watch("a");
+  Live(GridRelay::kYoungFor);
+  Watch("b");
+  Client& second = Watch("A");
+  loop_.Advance();
+  ASSERT_EQ(grid_.calls.size(), 2U);
+  grid::v1::RelayGridsRequest batch;
+  ASSERT_TRUE(batch.ParseFromString(grid_.calls[0].requests.at(1)));
+  EXPECT_TRUE(batch.reads_more_ids());
+  EXPECT_EQ(batch.authorizations().at(2), "Bearer of A");
+
+  grid::v1::RelayGridsResponse answers;
+  auto& frame = *answers.add_frames();
+  frame.set_id(1);
+  frame.add_more_ids(2);
+  frame.set_message("grid");
+  grid_.calls[0].observer->OnMessage(answers.SerializeAsString());
+  EXPECT_THAT(first.heard, ElementsAre("grid"));
+  EXPECT_THAT(second.heard, ElementsAre("grid"));
+
+  first.call.reset();
+  second.call.reset();
+  Watch("a");
+  Live(1s);
+  EXPECT_EQ(grid_.calls[0].observer, nullptr);
 }
 
 TEST_F(GridRelayTest, TrunksStayFewYetANewOneStillOpensNowAndThen) {

@@ -9,6 +9,7 @@
 #include "services/grid/adapter/grid_stream.h"
 #include "services/grid/adapter/relay_stream.h"
 #include "tests/services/platform/fake_loop.h"
+#include "tests/services/platform/rpc/fake_channel.h"
 
 namespace gridworks::grid {
 namespace {
@@ -55,7 +56,8 @@ class StreamTest : public testing::Test, public rpc::Responder {
   const Instant start_ = loop_.Now();
   SeededRandom random_{1};
   Metrics metrics_;
-  GridSource source_{loop_, random_, KeyRing({std::string(32, 'k')}), metrics_};
+  rpc::FakeChannel game_;
+  GridSource source_{loop_, random_, KeyRing({std::string(32, 'k')}), game_, metrics_};
   std::vector<std::string> seen_;
   std::optional<absl::Status> status_;
 };
@@ -66,7 +68,7 @@ class GridStreamTest : public StreamTest {
 
   void Request(const std::string& text) { stream_.OnRequest(Bytes<v1::StreamGridsRequest>(text)); }
 
-  GridStream stream_{source_, rpc::Writer<v1::StreamGridsResponse>(*this)};
+  GridStream stream_{source_, Context(), rpc::Writer<v1::StreamGridsResponse>(*this)};
 };
 
 TEST_F(GridStreamTest, WaitsForTheFirstRequestAndThenTicks) {

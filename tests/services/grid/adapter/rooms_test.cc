@@ -1,0 +1,227 @@
+#include <gmock/gmock.h>
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "services/grid/adapter/grid_stream.h"
+#include "services/grid/adapter/relay_stream.h"
+#include "services/grid/rules/room_ticks.h"
+#include "tests/services/platform/fake_loop.h"
+#include "tests/services/platform/rpc/fake_channel.h"
+#include "tests/services/platform/rpc/recorder.h"
+
+namespace gridworks::grid {
+namespace {
+
+using namespace std::chrono_literals;
+
+const std::string kRoomId = "0b6f6a52-3c1d-4e0a-9f57-6d2c8e41a7b3";
+
+std::string RoomRequest(const std::string& room = kRoomId, std::optional<bool> paused = {}) {
+  v1::StreamGridsRequest request;
+  request.set_room(room);
+  if (paused) request.set_paused(*paused);
+  return request.SerializeAsString();
+}
+
+struct Replica {
+  explicit Replica(EventLoop& loop)
+      : source(loop, random, KeyRing({std::string(32, 'k')}), game, metrics) {}
+
+  SeededRandom random{1};
+  Metrics metrics;
+  rpc::FakeChannel game;
+  GridSource source;
+  // The answer to its open call, which has yet to arrive.
+  std::optional<std::string> answer;
+};
+
+struct Member {
+  explicit Member(Replica& replica, const std::string& room = kRoomId)
+      : stream(replica.source, Context(), heard.writer()) {
+    stream.OnRequest(RoomRequest(room));
+  }
+
+  // By the millisecond of their tick.
+  std::map<int64_t, v1::Grid> Grids() const {
+    std::map<int64_t, v1::Grid> grids;
+    for (const v1::StreamGridsResponse& response : heard.sent) {
+      if (!response.has_grid()) continue;
+      const absl::Time tick = rpc::FromProto(response.grid().generate_time(), "").value();
+      EXPECT_TRUE(grids.emplace(absl::ToUnixMillis(tick), response.grid()).second);
+    }
+    return grids;
+  }
+
+  rpc::Recorder<v1::StreamGridsResponse> heard;
+  GridStream stream;
+};
+
+// Plays the game service, with one room and a clock that is an hour off.
+class RoomsTest : public testing::Test {
+ protected:
+  static constexpr auto kStep = 20ms;
+
+  RoomsTest() {
+    record_.set_id(kRoomId);
+    ChangeBias("");
+    record_.mutable_biases(0)->clear_start_time();
+  }
+
+  absl::Time DatabaseTime() const { return loop_.WallTime() + absl::Hours(1); }
+
+  void ChangeBias(const std::string& character) {
+    record_.set_version(record_.version() + 1);
+    game::v1::SyncedRoom::Bias& bias = *record_.add_biases();
+    bias.set_character(character);
+    *bias.mutable_start_time() = rpc::ToProto(DatabaseTime() + absl::Seconds(1));
+    change_time_ = DatabaseTime();
+  }
+
+  // Takes a replica's call one step on: it is read, or its answer arrives.
+  void Serve(Replica& replica) {
+    if (replica.game.calls.empty() || replica.game.calls.back().observer == nullptr) return;
+    rpc::FakeChannel::Record& call = replica.game.calls.back();
+    if (replica.answer) {
+      call.observer->OnMessage(*std::exchange(replica.answer, std::nullopt));
+      return call.observer->OnStatus(absl::OkStatus());
+    }
+    game::v1::SyncRoomsRequest request;
+    ASSERT_TRUE(request.ParseFromString(call.requests.at(0)));
+    game::v1::SyncRoomsResponse news;
+    *news.mutable_now() = rpc::ToProto(DatabaseTime());
+    *news.mutable_settled_time() = rpc::ToProto(DatabaseTime() + absl::Seconds(1));
+    if (request.has_since() && rpc::FromProto(request.since(), "").value() <= change_time_) {
+      news.add_changed_id_prefixes(kRoomId.substr(0, 8));
+    }
+    if (exists_ && std::ranges::count(request.room_ids(), kRoomId) > 0) *news.add_rooms() = record_;
+    replica.answer = news.SerializeAsString();
+  }
+
+  void Live(Instant::duration duration) {
+    for (; duration > 0s; duration -= kStep) {
+      Serve(replica_);
+      loop_.Advance(kStep);
+    }
+  }
+
+  FakeLoop loop_;
+  game::v1::SyncedRoom record_;
+  absl::Time change_time_;
+  bool exists_ = true;
+  Replica replica_{loop_};
+};
+
+TEST_F(RoomsTest, ReplicasAgreeOnEveryTickHoweverLateTheirNewsIs) {
+  Replica other(loop_);
+  const Member first(replica_);
+  const Member second(other);
+  SeededRandom random(7);
+  for (int step = 0; step < 50'000; ++step) {
+    Serve(replica_);
+    // A call takes this one 1.2 s on average, which is longer than a change is dated ahead.
+    if (random.Below(30) == 0) Serve(other);
+    if (random.Below(100) == 0) ChangeBias(std::string(1, char('a' + random.Below(26))));
+    loop_.Advance(kStep);
+  }
+  const auto prompt = first.Grids();
+  const auto delayed = second.Grids();
+  EXPECT_GE(prompt.size(), 500U);
+  EXPECT_THAT(delayed.size(), testing::AllOf(testing::Gt(200U), testing::Lt(prompt.size())));
+  for (const auto& [tick, grid] : delayed) {
+    ASSERT_EQ(grid.SerializeAsString(), prompt.at(tick).SerializeAsString()) << "at " << tick;
+    ASSERT_EQ(grid.bias(), BiasAt(record_, absl::FromUnixMillis(tick)).value().ToString());
+  }
+}
+
+TEST_F(RoomsTest, AMemberGetsTheTickUnderWayAndPausesAlone) {
+  const Member first(replica_);
+  Live(3s);
+  Member second(replica_);
+  EXPECT_EQ(second.Grids().begin()->first, first.Grids().rbegin()->first);
+  EXPECT_EQ(second.Grids().begin()->first, absl::ToUnixMillis(TickAt(kRoomId, DatabaseTime())));
+
+  const size_t before = first.Grids().size();
+  second.stream.OnRequest(RoomRequest("", /*paused=*/true));
+  Live(6s);
+  EXPECT_EQ(first.Grids().size(), before + 3);
+  EXPECT_EQ(second.Grids().size(), 1U);
+  second.stream.OnRequest(RoomRequest("", /*paused=*/false));
+  EXPECT_EQ(second.Grids().rbegin()->first, first.Grids().rbegin()->first);
+}
+
+TEST_F(RoomsTest, WithoutNewsGridsStopAndThenTheStreamsEnd) {
+  const Member member(replica_);
+  Live(3s);
+  const absl::Time silent_from = DatabaseTime();
+  for (auto waited = 0ms; waited < 6s; waited += kStep) {
+    if (auto* call = replica_.game.calls.back().observer)
+      call->OnStatus(absl::UnavailableError(""));
+    loop_.Advance(kStep);
+    ASSERT_TRUE(waited > 4500ms || !member.heard.status);
+  }
+  EXPECT_LT(member.Grids().rbegin()->first, absl::ToUnixMillis(silent_from) + 1000);
+  EXPECT_TRUE(absl::IsUnavailable(member.heard.status.value()));
+}
+
+TEST_F(RoomsTest, AnUnknownOrDeletedRoomIsNotFoundAndLeavesNothingToAskAbout) {
+  const Member member(replica_);
+  const Member lost(replica_, "11111111-1111-4111-8111-111111111111");
+  const Member garbled(replica_, "no id");
+  Live(1s);
+  EXPECT_TRUE(absl::IsNotFound(lost.heard.status.value()));
+  EXPECT_TRUE(absl::IsNotFound(garbled.heard.status.value()));
+  EXPECT_THAT(garbled.heard.sent, testing::IsEmpty());
+  ASSERT_FALSE(member.heard.status);
+
+  exists_ = false;
+  change_time_ = DatabaseTime();
+  Live(1s);
+  EXPECT_TRUE(absl::IsNotFound(member.heard.status.value()));
+  const size_t calls = replica_.game.calls.size();
+  Live(5s);
+  EXPECT_EQ(replica_.game.calls.size(), calls);
+}
+
+TEST_F(RoomsTest, RequestsThatWaitForTheRoomHaveALimit) {
+  Member member(replica_);
+  for (size_t i = 1; i < RoomMember::kMaxWaitingRequests; ++i) member.stream.OnRequest("");
+  ASSERT_FALSE(member.heard.status);
+  member.stream.OnRequest("");
+  EXPECT_TRUE(absl::IsResourceExhausted(member.heard.status.value()));
+}
+
+TEST_F(RoomsTest, AGridCrossesTheRelayOnceUnlessTheGatewayIsOfAnEarlierRelease) {
+  for (const bool reads_more_ids : {true, false}) {
+    rpc::Recorder<v1::RelayGridsResponse> gateway;
+    RelayStream relay(replica_.source, gateway.writer());
+    v1::RelayGridsRequest request;
+    request.set_reads_more_ids(reads_more_ids);
+    for (uint32_t id = 1; id <= 50; ++id) {
+      auto& frame = *request.add_frames();
+      frame.set_id(id);
+      frame.set_method("StreamGrids");
+      frame.set_message(RoomRequest());
+    }
+    relay.OnRequest(request.SerializeAsString());
+    Live(1s);
+    gateway.sent.clear();
+    Live(2s);
+    int frames = 0;
+    std::set<uint32_t> ids;
+    for (const v1::RelayGridsResponse& batch : gateway.sent) {
+      for (const auto& frame : batch.frames()) {
+        ++frames;
+        ids.insert(frame.id());
+        ids.insert(frame.more_ids().begin(), frame.more_ids().end());
+      }
+    }
+    EXPECT_EQ(frames, reads_more_ids ? 1 : 50);
+    EXPECT_EQ(ids.size(), 50U);
+    replica_.answer.reset();
+  }
+}
+
+}  // namespace
+}  // namespace gridworks::grid
