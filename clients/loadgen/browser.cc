@@ -12,8 +12,9 @@ constexpr int kLongestPauseMs = 4000;
 
 }  // namespace
 
-Browser::Browser(const Setting& setting)
+Browser::Browser(const Setting& setting, std::string room)
     : setting_(setting),
+      room_(std::move(room)),
       resume_(setting.loop, [this] { SetPaused(false); }),
       socket_(setting.loop, setting.target,
               {.on_open =
@@ -27,7 +28,11 @@ void Browser::CountOverdue() {
   setting_.tally.lost_grids += cadence_.Overdue(setting_.loop.WallTime());
 }
 
-void Browser::Open() { socket_.Send(setting_.dialect.Encode({}, /*opens=*/true)); }
+void Browser::Open() {
+  grid::v1::StreamGridsRequest request;
+  request.set_room(room_);
+  socket_.Send(setting_.dialect.Encode(request, /*opens=*/true));
+}
 
 void Browser::OnMessage(absl::string_view message) {
   const auto meaning = setting_.dialect.Decode(message);
@@ -62,7 +67,7 @@ void Browser::OnState(const grid::v1::StreamState& state) {
 
 void Browser::Act() {
   Random& random = setting_.random;
-  if (random.Below(2) == 0) {
+  if (!room_.empty() || random.Below(2) == 0) {
     SetPaused(true);
     resume_.SetAfter(std::chrono::milliseconds(random.Below(kLongestPauseMs)));
   } else {

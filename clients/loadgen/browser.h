@@ -26,7 +26,8 @@ class Browser final : public Client {
     double action_chance = 0;
   };
 
-  explicit Browser(const Setting& setting);
+  // `room` is empty for a private grid. In a room it only pauses, and expects no bias.
+  Browser(const Setting& setting, std::string room);
 
   void CountOverdue() override;
 
@@ -39,6 +40,7 @@ class Browser final : public Client {
   void SetPaused(bool paused);
 
   const Setting& setting_;
+  const std::string room_;
   bool ready_ = false;
   // As the server last confirmed them.
   bool paused_ = false;

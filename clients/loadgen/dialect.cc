@@ -53,6 +53,7 @@ class Json : public Dialect {
     if (opens) frame["method"] = kMethod;
     if (request.has_paused()) frame["message"]["paused"] = request.paused();
     if (request.has_bias()) frame["message"]["bias"] = request.bias();
+    if (!request.room().empty()) frame["message"]["room"] = request.room();
     return frame.dump();
   }
 

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <csignal>
+#include <fstream>
 #include <iostream>
+#include <iterator>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
@@ -28,6 +30,7 @@ ABSL_FLAG(std::vector<std::string>, pids, {}, "Servers whose CPU time and memory
 ABSL_FLAG(std::string, url, "http://127.0.0.1:8080", "grids: the gateway, by its IPv4 address");
 ABSL_FLAG(std::string, encoding, "binary", "grids: binary, json or socket.io");
 ABSL_FLAG(double, actions, 0.01, "grids: the chance that a grid leads to a pause or a new bias");
+ABSL_FLAG(std::string, rooms, "", "grids: a file of room ids, over which the browsers spread");
 ABSL_FLAG(int, watchers, 0, "payments, moves: users who watch their own records, writers first");
 
 namespace gridworks::loadgen {
@@ -57,12 +60,24 @@ absl::StatusOr<Plan> PlanFromFlags() {
   return plan;
 }
 
+// An empty id stands for a private grid.
+absl::StatusOr<std::vector<std::string>> RoomsFromFlag() {
+  const std::string path = absl::GetFlag(FLAGS_rooms);
+  if (path.empty()) return std::vector<std::string>{""};
+  std::ifstream file(path);
+  std::vector<std::string> ids(std::istream_iterator<std::string>(file), {});
+  if (ids.empty())
+    return absl::InvalidArgumentError("--rooms must be a file with a room id a line");
+  return ids;
+}
+
 absl::StatusOr<nlohmann::json> WatchGrids(const Plan& plan, MainLoop& loop, Tally& tally) {
   ASSIGN_OR_RETURN(const auto dialect, Dialect::Named(absl::GetFlag(FLAGS_encoding)));
   const auto url = WebAddress::Parse(absl::GetFlag(FLAGS_url));
   if (!url.ok() || url->secure) return absl::InvalidArgumentError("--url must be an http URL");
   const double actions = absl::GetFlag(FLAGS_actions);
   if (actions < 0 || actions > 1) return absl::InvalidArgumentError("--actions must be 0 to 1");
+  ASSIGN_OR_RETURN(const std::vector<std::string> rooms, RoomsFromFlag());
   SeededRandom random(1);
   const Browser::Setting setting{.loop = loop,
                                  .tally = tally,
@@ -73,7 +88,9 @@ absl::StatusOr<nlohmann::json> WatchGrids(const Plan& plan, MainLoop& loop, Tall
                                             .path = dialect->Path(),
                                             .subprotocol = dialect->Subprotocol()},
                                  .action_chance = actions};
-  return Run(plan, loop, tally, [&](int /*index*/) { return std::make_unique<Browser>(setting); });
+  return Run(plan, loop, tally, [&](int index) {
+    return std::make_unique<Browser>(setting, rooms[index % rooms.size()]);
+  });
 }
 
 absl::StatusOr<nlohmann::json> Write(bool pays, Plan plan, MainLoop& loop, Tally& tally) {

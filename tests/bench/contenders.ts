@@ -1,16 +1,21 @@
 // The servers that deliver grids in the benchmarks.
+import { writeFileSync } from "node:fs";
 import path from "node:path";
 
 import { Child } from "../support/child.ts";
-import { BIN } from "../support/paths.ts";
+import { gameClient } from "../support/grpc.ts";
+import { BIN, makeScratch } from "../support/paths.ts";
 import { isListening, reservePorts } from "../support/ports.ts";
 import type { Settings } from "../support/program.ts";
 import { Stack } from "../support/stack.ts";
+import { mintToken } from "../support/tokens.ts";
 import { until } from "../support/waiting.ts";
 
 export interface Servers extends AsyncDisposable {
   urls: string[];
   pids: number[];
+  /** A file of the rooms to join. */
+  rooms?: string;
 }
 
 export interface Contender {
@@ -30,6 +35,26 @@ const gridworks = (settings: Settings) => async (count: number) => {
   return {
     urls: stack.replicas("gateway").map((gateway) => gateway.url),
     pids: stack.running.map((program) => program.pid),
+    [Symbol.asyncDispose]: () => stack.close(),
+  };
+};
+
+/** The game service and its connections to PostgreSQL count too. */
+const withRooms = (roomCount: number) => async (): Promise<Servers> => {
+  const stack = await Stack.start({ programs: ["grid", "game", "gateway"] });
+  await gameClient(stack.game, mintToken()).createGame({ kind: { case: "room", value: {} } });
+  const made = await stack.postgres.query<{ id: string }>(`
+    INSERT INTO game.games (kind, state)
+    SELECT kind, state FROM game.games, generate_series(1, ${roomCount}) RETURNING id`);
+  const rooms = path.join(makeScratch(), "rooms");
+  writeFileSync(rooms, made.map(({ id }) => id).join("\n"));
+  const backends = await stack.postgres.query<{ pid: number }>(
+    "SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()",
+  );
+  return {
+    urls: [stack.gateway.url],
+    pids: [...stack.running, ...backends].map(({ pid }) => pid),
+    rooms,
     [Symbol.asyncDispose]: () => stack.close(),
   };
 };
@@ -73,4 +98,18 @@ export const CONTENDERS = {
     encoding: "binary",
     start: gridworks({ GRID_RELAY: "off" }),
   },
+} satisfies Record<string, Contender>;
+
+export const ROOM_CONTENDERS = {
+  floor: CONTENDERS.floor,
+  floorAtOnce: {
+    name: "bare send(), all at once",
+    encoding: "binary",
+    start: baseline(path.join(BIN, "gridworks-send-floor"), "--at-once"),
+  },
+  binary: { name: "one room, binary", encoding: "binary", start: withRooms(1) },
+  json: { name: "one room, JSON", encoding: "json", start: withRooms(1) },
+  ws: { name: "Node ws broadcast", encoding: "json", start: node("ws-broadcast.js") },
+  apart: { name: "a room each", encoding: "binary", start: withRooms(10_000) },
+  private: { ...CONTENDERS.binary, name: "private grids" },
 } satisfies Record<string, Contender>;

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 
 import { ROOT } from "../support/paths.ts";
-import { type Contender, CONTENDERS } from "./contenders.ts";
+import { type Contender, CONTENDERS, ROOM_CONTENDERS } from "./contenders.ts";
 import { kilobytesEach, loadgen, microsecondsEach, type Report } from "./loadgen.ts";
 import { plot } from "./plot.ts";
 import { compare, figure, none, type Row } from "./table.ts";
@@ -19,7 +19,7 @@ async function measure({ name, encoding, start }: Contender, clients: number): P
   await using servers = await start(1);
   // A ramp of whole periods spreads the browsers evenly over the 2 s.
   const flags = { url: servers.urls[0]!, pids: servers.pids, encoding, clients, ramp: "4s" };
-  const report = await loadgen("grids", flags);
+  const report = await loadgen("grids", { ...flags, rooms: servers.rooms ?? "" });
   const cost = `${figure(microsecondsEach(report))} µs, ${figure(kilobytesEach(report))} KB`;
   console.error(`  ${name}, ${clients} browsers: ${cost}, p99 ${report.delayMs.p99} ms late`);
   return report;
@@ -83,6 +83,38 @@ export async function grids(): Promise<Row[]> {
     perBrowser(memory("unrelayed")),
     perBrowser(["at 1,000 browsers", kilobytesEach(median("few"))], 1),
     none("Grids lost, 10,000 browsers", lost),
+  ];
+}
+
+/** The same for 10,000 browsers in one room, and in a room each. */
+export async function rooms(): Promise<Row[]> {
+  type Key = keyof typeof ROOM_CONTENDERS;
+  const turns: [Key, Report][] = [];
+  for (let turn = 0; turn < TURNS; turn++) {
+    for (const [key, contender] of Object.entries(ROOM_CONTENDERS)) {
+      turns.push([key as Key, await measure(contender, 10_000)]);
+    }
+  }
+  const reportsOf = (key: Key) => turns.flatMap(([other, report]) => (other === key ? report : []));
+  const cpu = (key: Key) => microsecondsEach(medianByCpu(reportsOf(key)));
+  const row = (ours: Key, theirs: Key, target?: { atMost: number }) =>
+    compare(
+      `CPU per grid, ${ROOM_CONTENDERS[ours].name}`,
+      "µs",
+      cpu(ours),
+      [ROOM_CONTENDERS[theirs].name, cpu(theirs)],
+      target,
+    );
+  const lost = (["binary", "json", "apart"] as const)
+    .flatMap(reportsOf)
+    .reduce((sum, report) => sum + report.lostGrids, 0);
+  return [
+    row("binary", "floor", { atMost: 1.3 }),
+    row("binary", "floorAtOnce"),
+    row("binary", "ws", { atMost: 0.8 }),
+    row("json", "ws", { atMost: 0.8 }),
+    row("apart", "private", { atMost: 1.5 }),
+    none("Grids lost in rooms", lost),
   ];
 }
 

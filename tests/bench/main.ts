@@ -4,7 +4,7 @@ import path from "node:path";
 
 import { BIN } from "../support/paths.ts";
 import { api, flood } from "./api.ts";
-import { crowd, grids } from "./grids.ts";
+import { crowd, grids, rooms } from "./grids.ts";
 import { account, audience, overload, unread } from "./overload.ts";
 import { paging, watchers } from "./records.ts";
 import { rude } from "./rude.ts";
@@ -18,6 +18,7 @@ async function bot(): Promise<Row[]> {
 
 const BENCHMARKS = {
   grids,
+  rooms,
   crowd,
   payments,
   commits,

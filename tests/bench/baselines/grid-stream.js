@@ -36,7 +36,7 @@ function digitAt(row, column) {
   return Math.floor(count / Math.ceil(count / 9));
 }
 
-function makeGrid(bias) {
+export function makeGrid(bias) {
   for (let i = 0; i < 100; i++) cells[i] = 97 + below(26);
   for (let i = 0; bias && i < BIAS_CELLS; i++) {
     const other = i + below(100 - i);

@@ -1,5 +1,6 @@
 // The least that any websocket server can spend on a grid: one send() of bytes that are ready.
 // It reads nothing after the handshake, and all clients of a 10 ms slice get the same grid.
+// With --at-once they are all in one slice, as the members of a room are.
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -65,7 +66,7 @@ bool Upgrade(int client) {
   return send(client, response.data(), response.size(), MSG_NOSIGNAL) > 0;
 }
 
-[[noreturn]] void Serve(int listener) {
+[[noreturn]] void Serve(int listener, bool at_once) {
   std::mutex mutex;
   std::array<std::vector<int>, kSlices> slices;
   const std::jthread acceptor([&] {
@@ -73,7 +74,7 @@ bool Upgrade(int client) {
       const int client = accept(listener, nullptr, nullptr);
       if (!Upgrade(client)) continue;
       const std::scoped_lock lock(mutex);
-      slices.at(count % kSlices).push_back(client);
+      slices.at(at_once ? 0 : count % kSlices).push_back(client);
     }
   });
   auto due = std::chrono::steady_clock::now();
@@ -92,8 +93,9 @@ bool Upgrade(int client) {
 
 int main(int argc, char** argv) {
   int port = 0;
-  if (argc != 2 || !absl::SimpleAtoi(argv[1], &port)) {
-    std::fputs("Usage: gridworks-send-floor PORT\n", stderr);
+  const bool at_once = argc == 3 && absl::string_view(argv[1]) == "--at-once";
+  if ((argc != 2 && !at_once) || !absl::SimpleAtoi(argv[argc - 1], &port)) {
+    std::fputs("Usage: gridworks-send-floor [--at-once] PORT\n", stderr);
     return 2;
   }
   const sockaddr_in address{.sin_family = AF_INET,
@@ -107,5 +109,5 @@ int main(int argc, char** argv) {
     std::perror("gridworks-send-floor");
     return 1;
   }
-  gridworks::Serve(listener);
+  gridworks::Serve(listener, at_once);
 }
