@@ -86,7 +86,9 @@ test("the account page makes and revokes a key, ends a sign-in, downloads all, a
   await page.screenshot({ path: testInfo.outputPath("delete.png") });
   await page.getByLabel(/to confirm/).fill(` @${login.toUpperCase()}`);
   await page.keyboard.press("Enter");
-  await expect(page.getByText("Your payments, games, keys and sign-ins are gone.")).toBeVisible();
+  await expect(
+    page.getByText("Your payments, games, rooms, keys and sign-ins are gone."),
+  ).toBeVisible();
   await page.screenshot({ path: testInfo.outputPath("deleted.png") });
   await finishSignIn(page, login);
   await expect(page.getByText(/No payments yet/)).toBeVisible();

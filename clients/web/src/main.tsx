@@ -5,7 +5,7 @@ import { RouterProvider } from "react-router/dom";
 import { watchAccount } from "./api/account";
 import { startOutbox } from "./api/actions";
 import { queryClient } from "./api/queryClient";
-import { liveGrid } from "./generator/liveGrid";
+import { startLiveGrid } from "./rooms/currentRoom";
 import { router } from "./shell/router";
 import { keepFocus } from "./ui/keepFocus";
 import { ignoreSecondClicks } from "./ui/secondClicks";
@@ -16,7 +16,7 @@ watchAccount();
 ignoreSecondClicks();
 keepFocus();
 // Started outside the router, so that grids keep coming whichever page is open.
-liveGrid.start();
+startLiveGrid();
 
 const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no #root");

@@ -18,8 +18,8 @@ function OwnData({ login }: { login: string }) {
   return (
     <Card title="Your data">
       <p className="text-sm text-muted">
-        The download is one JSON file with your payments and their history, your games, and the
-        lists on this page.
+        The download is one JSON file with your payments and their history, your games and rooms,
+        and the lists on this page.
       </p>
       <div className="mt-4 flex flex-wrap justify-between gap-3">
         <Button icon={Download} busy={downloading} onClick={() => void ownDataDownload.post(null)}>

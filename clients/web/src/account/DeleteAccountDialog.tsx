@@ -23,8 +23,8 @@ export function DeleteAccountDialog({ login, onClose }: { login: string; onClose
         }}
       >
         <p className="text-sm text-muted">
-          Your payments, games, keys and sign-ins go for good. Opponents keep the matches that they
-          played with you, and win those that are under way.
+          Your payments, games, rooms, keys and sign-ins go for good. Opponents keep the matches
+          that they played with you, and win those that are under way.
         </p>
         <TextField
           data-autofocus

@@ -25,12 +25,12 @@ export default function LoginPage() {
       <p className="text-sm text-muted">
         {config?.usersOnly
           ? "This site is private. Sign in to use it."
-          : "Sign in to record payments, and to keep your games on every device."}
+          : "Sign in to record payments, and to keep your games and rooms on every device."}
       </p>
       {deleted !== null && (
         <Notice tone="success" title="Your account is deleted" className="w-full">
           {deleted === "all"
-            ? "Your payments, games, keys and sign-ins are gone."
+            ? "Your payments, games, rooms, keys and sign-ins are gone."
             : "Your keys and sign-ins are gone. The last of your records will follow by themselves."}
         </Notice>
       )}

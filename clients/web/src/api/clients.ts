@@ -12,5 +12,7 @@ const link = new Link(url, doubtAccount, (outcome) => void noteDial(outcome));
 const asOwner = createLinkTransport(link, confirmAccount);
 
 export const gridClient = createClient(GridService, createLinkTransport(link));
+/** In a room, the grid service asks who is setting the bias. */
+export const roomGridClient = createClient(GridService, asOwner);
 export const paymentClient = createClient(PaymentService, asOwner);
 export const gameClient = createClient(GameService, asOwner);

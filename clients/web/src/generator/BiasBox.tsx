@@ -4,7 +4,7 @@ import { useEffect, useId, useRef, useState } from "react";
 import { IconButton } from "../ui/Button";
 import { controlClass } from "../ui/Field";
 import { readBias, type BiasReading } from "./bias";
-import { LOCK_MS, type FeedState } from "./GridFeed";
+import { LOCK_MS, type FeedState } from "./Feed";
 
 const TICK_MS = 50;
 
@@ -25,20 +25,36 @@ function useCountdown(deadline: number): number {
 }
 
 interface BiasBoxProps extends Pick<FeedState, "bias" | "lockedUntil" | "refusal" | "paused"> {
+  /** Why this person may not change the bias. */
+  barred?: string;
   onEnter: (reading: BiasReading) => void;
   onDismiss: () => void;
 }
 
-export function BiasBox({ bias, lockedUntil, refusal, paused, onEnter, onDismiss }: BiasBoxProps) {
+/** What an input method is still composing, such as "ni" on its way to "你". */
+interface Composition {
+  /** The bias when it began. In a room, somebody else may have set another since. */
+  before: string;
+  text: string;
+}
+
+export function BiasBox(props: BiasBoxProps) {
+  const { bias, lockedUntil, refusal, paused, barred, onEnter, onDismiss } = props;
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
-  // What an input method is still composing, such as "ni" on its way to "你".
-  const [composing, setComposing] = useState<string>();
+  const [composing, setComposing] = useState<Composition>();
   const leftMs = useCountdown(lockedUntil);
-  const locked = leftMs > 0;
-  const commit = (text: string) => onEnter(readBias(bias, text));
+  const locked = leftMs > 0 && !barred;
+  const closed = locked || Boolean(barred);
+
+  function commit(text: string) {
+    const before = composing?.before ?? bias;
+    if (text !== before) onEnter(readBias(before, text));
+  }
 
   function hint() {
+    if (barred) return barred;
+    if (locked) return "The bias is set, and cannot change for a few seconds.";
     if (!bias) return "Type one character to fill at least 20 of the 100 cells.";
     return paused
       ? "It fills the grids that come after you resume."
@@ -56,16 +72,18 @@ export function BiasBox({ bias, lockedUntil, refusal, paused, onEnter, onDismiss
         autoCorrect="off"
         spellCheck={false}
         // Unlike `disabled`, this leaves the focus in the box for when the lock ends.
-        readOnly={locked}
-        value={composing ?? bias}
+        readOnly={closed && !composing}
+        value={composing?.text ?? bias}
         onBlur={onDismiss}
         onKeyDown={onDismiss}
-        onCompositionStart={() => setComposing(bias)}
+        onCompositionStart={() => setComposing({ before: bias, text: bias })}
         onCompositionEnd={(event) => {
           setComposing(undefined);
           commit(event.currentTarget.value);
         }}
-        onChange={({ target }) => (composing === undefined ? commit : setComposing)(target.value)}
+        onChange={({ target }) =>
+          composing ? setComposing({ ...composing, text: target.value }) : commit(target.value)
+        }
         className={clsx(
           controlClass,
           "size-16 shrink-0 text-center font-mono text-3xl font-bold text-accent read-only:bg-sunken",
@@ -89,12 +107,15 @@ export function BiasBox({ bias, lockedUntil, refusal, paused, onEnter, onDismiss
         <p
           id={id}
           aria-live="polite"
-          className={clsx(locked && "sr-only", refusal ? "text-xs text-danger" : "text-muted")}
+          className={clsx(
+            locked && (refusal ? "mt-1.5" : "sr-only"),
+            refusal ? "text-xs text-danger" : "text-muted",
+          )}
         >
-          {locked ? "The bias is set, and cannot change for a few seconds." : (refusal ?? hint())}
+          {refusal ?? hint()}
         </p>
       </div>
-      {bias && !locked && (
+      {bias && !closed && (
         <IconButton
           icon={X}
           label="Clear bias"

@@ -5,9 +5,9 @@ import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import type { Tone } from "../ui/tone";
 import { TraceId } from "../ui/TraceId";
-import type { FeedStatus } from "./GridFeed";
+import type { FeedStatus } from "./Feed";
 import { GridView } from "./GridView";
-import { liveGrid, useLiveGrid } from "./liveGrid";
+import { liveFeed, useLiveGrid } from "./liveGrid";
 
 const STATUSES: Record<FeedStatus, [string, Tone]> = {
   connecting: ["Connecting", "neutral"],
@@ -17,9 +17,11 @@ const STATUSES: Record<FeedStatus, [string, Tone]> = {
   reconnecting: ["Reconnecting", "warning"],
 };
 
+const NO_ROOM: [string, Tone] = ["No grid", "neutral"];
+
 export function LiveStatus() {
-  const { status } = useLiveGrid();
-  const [label, tone] = STATUSES[status];
+  const { status, room } = useLiveGrid();
+  const [label, tone] = room?.missing ? NO_ROOM : STATUSES[status];
   return (
     <Badge role="status" aria-label="Stream" tone={tone}>
       <span
@@ -30,10 +32,23 @@ export function LiveStatus() {
   );
 }
 
+/** The server's time when the current grid was made. */
+export function GridTime() {
+  const { grid } = useLiveGrid();
+  const time = grid?.generateTime && timestampDate(grid.generateTime);
+  return (
+    <span className="whitespace-nowrap">
+      <time dateTime={time?.toISOString()} className="font-mono text-ink">
+        {time?.toISOString().slice(11, 19) ?? "––:––:––"}
+      </time>{" "}
+      UTC
+    </span>
+  );
+}
+
 /** The current code, and the server's time when its grid was made. */
 export function LiveCode({ className }: { className?: string }) {
   const { grid, status, failure } = useLiveGrid();
-  const time = grid?.generateTime && timestampDate(grid.generateTime);
   return (
     <div className={className}>
       <p
@@ -46,13 +61,7 @@ export function LiveCode({ className }: { className?: string }) {
         {grid?.code ?? "––"}
       </p>
       <p className="mt-2 text-sm text-muted">
-        Server time{" "}
-        <span className="whitespace-nowrap">
-          <time dateTime={time?.toISOString()} className="font-mono text-ink">
-            {time?.toISOString().slice(11, 19) ?? "––:––:––"}
-          </time>{" "}
-          UTC
-        </span>
+        Server time <GridTime />
       </p>
       {failure && <TraceId error={failure} />}
     </div>
@@ -80,7 +89,7 @@ export function PauseButton({ className }: { className?: string }) {
       disabled={!grid}
       data-repeats
       className={clsx("min-w-28", className)}
-      onClick={() => liveGrid.setPaused(!paused)}
+      onClick={() => liveFeed().setPaused(!paused)}
     >
       {paused ? "Resume" : "Pause"}
     </Button>

@@ -1,6 +1,7 @@
 import { Navigate, useLocation } from "react-router";
 import { loginPath, useAccount } from "../api/account";
 import { LiveCode, LiveGridView, LiveStatus, PauseButton } from "../generator/liveParts";
+import { RoomNotice } from "../rooms/RoomNotice";
 import { Card } from "../ui/Card";
 import { Page } from "../ui/Page";
 import { History } from "./History";
@@ -20,6 +21,7 @@ export default function PaymentsPage() {
         </span>
       }
     >
+      <RoomNotice />
       <div className="grid gap-4 sm:gap-6 lg:grid-cols-[32.5rem_1fr]">
         {/* Two halves of one card, which a phone parts so that the form is on its first screen. */}
         <div className="max-sm:contents sm:flex sm:rounded-2xl sm:shadow-card sm:*:shadow-none">

@@ -3,7 +3,7 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 // setting decides at run time.
 import { ReactQueryDevtools } from "@tanstack/react-query-devtools/production";
 import { useEffect } from "react";
-import { liveGrid, useLiveGrid } from "../generator/liveGrid";
+import { liveFeed, useLiveGrid } from "../generator/liveGrid";
 
 const GRID_STREAM_KEY = ["grid", "StreamGrids"];
 
@@ -11,7 +11,11 @@ const GRID_STREAM_KEY = ["grid", "StreamGrids"];
 function useGridStreamAsQuery(): void {
   const client = useQueryClient();
   const feed = useLiveGrid();
-  useQuery({ queryKey: GRID_STREAM_KEY, queryFn: () => liveGrid.store.get(), staleTime: Infinity });
+  useQuery({
+    queryKey: GRID_STREAM_KEY,
+    queryFn: () => liveFeed().store.get(),
+    staleTime: Infinity,
+  });
   useEffect(() => void client.setQueryData(GRID_STREAM_KEY, feed), [client, feed]);
 }
 

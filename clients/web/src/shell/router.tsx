@@ -6,6 +6,7 @@ import BattleshipPage from "../battleship/BattleshipPage";
 import MatchPage from "../battleship/MatchPage";
 import GeneratorPage from "../generator/GeneratorPage";
 import PaymentsPage from "../payments/PaymentsPage";
+import RoomPage from "../rooms/RoomPage";
 import SequencePage from "../sequence/SequencePage";
 import { CrashPage, NotFoundPage } from "./errorPages";
 import { Shell } from "./Shell";
@@ -16,6 +17,7 @@ export const router = createBrowserRouter([
     ErrorBoundary: CrashPage,
     children: [
       { path: "/", Component: GeneratorPage },
+      { path: "/room/:id", Component: RoomPage },
       { path: "/payments", Component: PaymentsPage },
       { path: "/sequence", Component: SequencePage },
       { path: "/battleship", Component: BattleshipPage },

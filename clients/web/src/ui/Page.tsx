@@ -19,8 +19,10 @@ export function Page({ title, lead, actions, children }: PageProps) {
   return (
     <div className="flex flex-col gap-4 sm:gap-6">
       <div className="flex flex-wrap items-end justify-between gap-3">
-        <div>
-          <h1 className="text-2xl font-semibold tracking-tight">{title}</h1>
+        <div className="min-w-0">
+          <h1 className="text-2xl font-semibold tracking-tight wrap-anywhere">
+            <bdi>{title}</bdi>
+          </h1>
           {lead && <p className="mt-1 text-sm text-muted">{lead}</p>}
         </div>
         {actions}

@@ -1,0 +1,108 @@
+import clsx from "clsx";
+import { Maximize, WifiOff, X } from "lucide-react";
+import { useEffect, useEffectEvent } from "react";
+import { useNavigate } from "react-router";
+import type { RoomView } from "../generator/Feed";
+import { liveFeed, useLiveGrid } from "../generator/liveGrid";
+import { GridTime, LiveGridView } from "../generator/liveParts";
+import { IconButton } from "../ui/Button";
+import { usePageTitle } from "../ui/Page";
+import { QrCode } from "../ui/QrCode";
+import { roomLink, roomPath } from "./currentRoom";
+import { useWakeLock } from "./useWakeLock";
+import "./wall.css";
+
+/** Call it from a click. Where the browser will not, as on an iPhone, the wall fills the window. */
+export function enterFullScreen(): void {
+  if (document.fullscreenEnabled)
+    document.documentElement.requestFullscreen().catch(() => undefined);
+}
+
+/** On a full screen the browser keeps Escape to itself, and only says that it has ended. */
+function useEscape(onEscape: () => void): void {
+  const escape = useEffectEvent(onEscape);
+  useEffect(() => {
+    const mounted = new AbortController();
+    const options = { signal: mounted.signal };
+    const onKey = ({ key }: KeyboardEvent) => {
+      if (key === "Escape") escape();
+    };
+    const onScreenChange = () => {
+      if (!document.fullscreenElement) escape();
+    };
+    document.addEventListener("keydown", onKey, options);
+    document.addEventListener("fullscreenchange", onScreenChange, options);
+    return () => {
+      mounted.abort();
+      if (document.fullscreenElement) void document.exitFullscreen();
+    };
+  }, []);
+}
+
+/** A room for a screen that nobody sits at. */
+export function Wall({ room }: { room: RoomView }) {
+  const navigate = useNavigate();
+  const { grid, status, paused } = useLiveGrid();
+  const leave = () => void navigate(roomPath(room.id), { replace: true });
+  const name = room.name || "Room";
+  const lost = status === "reconnecting";
+  const live = status === "live";
+  usePageTitle(name);
+  useWakeLock();
+  useEscape(leave);
+  useEffect(() => {
+    if (paused) liveFeed().setPaused(false);
+  }, [paused]);
+
+  return (
+    <div className="wall">
+      <h1 className="wall-name">
+        <bdi>{name}</bdi>
+      </h1>
+      <div className="wall-grid">
+        <LiveGridView />
+      </div>
+      <div className="wall-reading">
+        <p
+          data-testid="code"
+          className={clsx("wall-code", !live && "text-muted", lost && grid && "line-through")}
+        >
+          {grid?.code ?? "––"}
+        </p>
+        <p className="text-muted">
+          <GridTime />
+        </p>
+        <p
+          role="status"
+          aria-label="Stream"
+          className={clsx(
+            "wall-status",
+            lost
+              ? "bg-warning text-canvas"
+              : live
+                ? "bg-success-soft text-success"
+                : "bg-sunken text-muted",
+          )}
+        >
+          {lost && <WifiOff aria-hidden className="size-[1em] shrink-0" />}
+          {lost ? "Not live: reconnecting" : live ? "Live" : "Connecting"}
+        </p>
+      </div>
+      <figure className="wall-join">
+        <QrCode value={roomLink(room.id)} label="QR code of the room’s link" className="wall-qr" />
+        <figcaption className="text-muted">Scan to join</figcaption>
+      </figure>
+      <div className="absolute top-1 right-1 flex">
+        {document.fullscreenEnabled && (
+          <IconButton
+            icon={Maximize}
+            label="Full screen"
+            className="[:fullscreen_&]:hidden"
+            onClick={enterFullScreen}
+          />
+        )}
+        <IconButton icon={X} label="Leave the wall display" onClick={leave} />
+      </div>
+    </div>
+  );
+}
