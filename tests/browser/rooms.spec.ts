@@ -25,6 +25,7 @@ const ODD_NAME = `<b>قاعة</b> ${"W".repeat(48)}`;
 
 const heading = (page: Page) => page.getByRole("heading", { level: 1 });
 const link = (page: Page, name: string) => page.getByRole("link", { name, exact: true });
+const lastChange = (page: Page) => page.getByRole("status", { name: "Last change" });
 const myRooms = (page: Page) =>
   page.getByRole("region", { name: "My rooms" }).getByRole("listitem");
 
@@ -52,8 +53,7 @@ test("two browsers share one grid and one bias, until the owner deletes the room
   page,
   openVisitor,
 }) => {
-  const login = newLogin();
-  await signIn(page, login, "/");
+  await signIn(page, newLogin(), "/");
   await biasBox(page).press("z");
   await button(page, "Share this grid").dblclick();
   await expect(page.getByRole("img", { name: /^QR code/ })).toBeVisible();
@@ -63,7 +63,9 @@ test("two browsers share one grid and one bias, until the owner deletes the room
 
   const guest = await openVisitor();
   await guest.goto(page.url());
-  await expect(guest.getByRole("status", { name: "Last change" })).toHaveText(`Set by ${login}`);
+  await expect(lastChange(guest)).toHaveText(/^Set by \S/);
+  const owner = (await lastChange(guest).textContent()).replace("Set by ", "");
+  await expect(lastChange(page)).toHaveText(`Set by ${owner} (you)`);
   await expectBiasedGrid(guest, "z");
   await expectSameGrid(page, guest);
   await expect(button(guest, "Delete room")).toBeHidden();
@@ -73,6 +75,8 @@ test("two browsers share one grid and one bias, until the owner deletes the room
   await biasBox(guest).press("q");
   await expect(biasBox(page)).toHaveValue("q");
   await expect(page.getByRole("timer")).toBeVisible();
+  await expect(lastChange(guest)).toContainText("(you)");
+  await expect(lastChange(page)).toHaveText(new RegExp(`^Set by (?!${owner})`));
   await page.getByRole("switch", { name: "Only I can set the bias" }).click();
   await expect(biasBox(guest)).toHaveAccessibleDescription(/^Only the room’s owner/);
   await expect(biasBox(guest)).not.toBeEditable();
@@ -80,13 +84,14 @@ test("two browsers share one grid and one bias, until the owner deletes the room
   expect(await onScreen(guest)).toEqual(held);
 
   await button(page, "Rename room").click();
-  await page.getByLabel("Name").fill(` ${ODD_NAME} `);
+  await page.getByRole("textbox", { name: "Name" }).fill(` ${ODD_NAME} `);
   await page.keyboard.press("Enter");
   await expect(heading(guest)).toHaveText(ODD_NAME);
   await expectFitsPhone(page);
   await expectAccessible(page);
   await button(page, "Clear bias").click();
   await expect(biasBox(guest)).toHaveValue("");
+  await expect(lastChange(guest)).toHaveText(`Cleared by ${owner}`);
 
   await link(page, "Leave room").click();
   await expect(biasBox(page)).toHaveValue("z");

@@ -21,7 +21,7 @@ export function GridPanels({ biasBarred, biasAside, children }: GridPanelsProps)
   const feed = useLiveGrid();
   const showSteps = useConfig()?.showSteps ?? false;
   return (
-    <div className="grid gap-4 sm:gap-6 md:grid-cols-[1fr_22rem] md:grid-rows-[auto_auto_1fr]">
+    <div className="grid gap-4 sm:gap-6 md:grid-cols-[1fr_22.5rem] md:grid-rows-[auto_auto_1fr]">
       <Card title="Code" aside={<LiveStatus />} className="md:col-start-2">
         <div className="flex flex-wrap items-end justify-between gap-3">
           <LiveCode />

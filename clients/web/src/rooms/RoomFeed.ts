@@ -7,9 +7,18 @@ import {
 } from "../gen/gridworks/grid/v1/grid_pb.js";
 import { biasOf, Feed, type FeedRequest, type GridStreamer } from "../generator/Feed";
 import { savedSettings } from "../generator/savedSettings";
+import { Store } from "../ui/store";
 
 /** The room that this tab is in, if any. */
 export const savedRoom = savedSettings("room");
+
+/** What rooms call this page's owner. A guest learns it only by setting a bias. */
+export const ownName = new Store({ name: "" });
+
+/** Takes the answer to a bias. */
+export function learnOwnName({ room, refusal }: StreamState): void {
+  if (room && !refusal) ownName.update({ name: room.biasSetBy });
+}
 
 /**
  * Lets nothing through until the stream has shown itself to be a room's. A replica from before
@@ -74,8 +83,9 @@ export class RoomFeed extends Feed {
 
   protected override takeState(state: StreamState, request?: FeedRequest): void {
     const { room, refusal } = state;
-    const unanswered = this.#asking && request?.bias === undefined;
-    if (unanswered && state.bias !== this.store.get().bias) {
+    const answered = request?.bias !== undefined;
+    if (answered) learnOwnName(state);
+    if (this.#asking && !answered && state.bias !== this.store.get().bias) {
       this.explain("The connection was lost. This is the room’s bias now.");
     } else if (refusal?.reason === Refusal_Reason.LOCKED) {
       this.explain("Somebody else was quicker, so yours was not taken.");

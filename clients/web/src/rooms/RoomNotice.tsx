@@ -23,7 +23,7 @@ export function RoomNotice() {
             .
           </p>
         )}
-        <Button className="text-ink md:-my-2.5" onClick={leaveRoom}>
+        <Button className="text-ink md:-my-2.5 md:-mr-2.5" onClick={leaveRoom}>
           Use my private grid
         </Button>
       </div>

@@ -10,10 +10,12 @@ import { Button, buttonClass } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Loading } from "../ui/Notice";
 import { MessagePage, Page } from "../ui/Page";
+import { useStore } from "../ui/store";
 import { enterRoom, leaveRoom } from "./currentRoom";
 import { InviteDialog, INVITING } from "./InviteDialog";
 import { predictRoom, useOwnRooms } from "./ownRooms";
 import { RoomActions } from "./RoomActions";
+import { ownName } from "./RoomFeed";
 import { enterFullScreen, Wall } from "./Wall";
 
 function MissingPage({ name }: { name: string }) {
@@ -53,6 +55,7 @@ function BiasSwitch({ room }: { room: RoomView }) {
 
 function BiasSetter({ name }: { name?: string }) {
   const { bias } = useLiveGrid();
+  const own = useStore(ownName).name;
   return (
     <p
       role="status"
@@ -62,6 +65,7 @@ function BiasSetter({ name }: { name?: string }) {
       {name && (
         <>
           {bias ? "Set" : "Cleared"} by <bdi className="font-medium text-ink">{name}</bdi>
+          {name === own && " (you)"}
         </>
       )}
     </p>
@@ -114,7 +118,9 @@ function RoomScreen({ room }: { room: RoomView }) {
           {yours ? (
             <BiasSwitch room={room} />
           ) : (
-            <p className="text-sm text-muted">The bias is everyone’s. A pause is yours alone.</p>
+            <p className="text-sm text-muted">
+              Everyone gets the same bias. A pause is yours alone.
+            </p>
           )}
           <div className="mt-4 flex flex-wrap gap-2">
             <Link to="/payments" className={buttonClass()}>

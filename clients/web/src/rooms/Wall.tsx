@@ -56,8 +56,8 @@ export function Wall({ room }: { room: RoomView }) {
 
   return (
     <div className="wall">
-      <h1 className="wall-name">
-        <bdi>{name}</bdi>
+      <h1 dir="auto" className="wall-name">
+        {name}
       </h1>
       <div className="wall-grid">
         <LiveGridView />

@@ -8,7 +8,7 @@ import { adoptedGames, useAdoption } from "../games/useAdoption";
 import { GameKind, type Game } from "../gen/gridworks/game/v1/game_pb.js";
 import type { FeedRequest } from "../generator/Feed";
 import { Store } from "../ui/store";
-import { onlyOfRoom } from "./RoomFeed";
+import { learnOwnName, onlyOfRoom } from "./RoomFeed";
 
 const ANSWER_MS = 10_000;
 
@@ -40,8 +40,11 @@ async function setFirstBias(room: string, bias: string): Promise<void> {
   requests.push({ room, bias, paused: true });
   requests.close();
   const responses = onlyOfRoom(roomGridClient.streamGrids(requests, { timeoutMs: ANSWER_MS }));
-  for await (const { event } of responses)
-    if (event.case === "state" && !event.value.unprompted) return;
+  for await (const { event } of responses) {
+    if (event.case !== "state" || event.value.unprompted) continue;
+    learnOwnName(event.value);
+    return;
+  }
 }
 
 interface NewRoom {
