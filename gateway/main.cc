@@ -69,7 +69,7 @@ absl::Status Run(const Settings& settings) {
                Bridge::Identity::kNeeded);
   for (const auto* request :
        {game::v1::CreateGameRequest::descriptor(), game::v1::JoinGameRequest::descriptor(),
-        game::v1::RematchGameRequest::descriptor()}) {
+        game::v1::RematchGameRequest::descriptor(), game::v1::FindOpponentRequest::descriptor()}) {
     bridge.SetExpense(rpc::MethodTaking(*request), Expense::kNewGame);
   }
 

@@ -15,20 +15,22 @@ namespace {
 // Nothing short of a key rotation revokes a token.
 constexpr absl::Duration kLongestLife = absl::Hours(365 * 24);
 
-// The owner that the gateway makes of the same user.
-absl::StatusOr<auth::Owner> OwnerOf(const TokenRequest& request, const Settings& settings) {
+// The caller that the gateway makes of the same user. A number does not tell the login.
+absl::StatusOr<auth::Caller> CallerOf(const TokenRequest& request, const Settings& settings) {
   const absl::string_view setting =
       settings.Find("GITHUB_BROWSER_URL") ? "GITHUB_BROWSER_URL" : "GITHUB_URL";
   ASSIGN_OR_RETURN(const WebAddress github,
                    WebAddress::FromSetting(settings, setting, "https://github.com"));
   if (int64_t id = 0; request.github_id) {
     if (absl::SimpleAtoi(*request.github_id, &id) && id > 0)
-      return auth::Owner::User(github.host, id);
+      return auth::Caller{.owner = auth::Owner::User(github.host, id)};
     return absl::InvalidArgumentError(
         absl::StrCat("--github-id takes the user's number, not \"", *request.github_id, "\""));
   }
   ASSIGN_OR_RETURN(const auth::StandInUser user, auth::StandInUser::Named(*request.name));
-  return auth::Owner::User(github.IsLoopback() ? github.host : "127.0.0.1", user.id);
+  return auth::Caller{
+      .owner = auth::Owner::User(github.IsLoopback() ? github.host : "127.0.0.1", user.id),
+      .login = user.login};
 }
 
 absl::StatusOr<KeyRing> TokenKeys(const Settings& settings) {
@@ -53,9 +55,10 @@ absl::StatusOr<std::string> MakeToken(const TokenRequest& request, const Setting
     return absl::InvalidArgumentError(absl::StrCat(
         "--ttl takes a duration with its unit, from 1s to 8760h, not \"", request.ttl, "\""));
   }
-  ASSIGN_OR_RETURN(const auth::Owner owner, OwnerOf(request, settings));
+  ASSIGN_OR_RETURN(auth::Caller caller, CallerOf(request, settings));
   ASSIGN_OR_RETURN(const KeyRing keys, TokenKeys(settings));
-  return auth::MintToken(keys, {.owner = owner, .expire_time = absl::Now() + life});
+  caller.expire_time = absl::Now() + life;
+  return auth::MintToken(keys, caller);
 }
 
 }  // namespace gridworks::cli

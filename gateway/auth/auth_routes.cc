@@ -160,7 +160,8 @@ Task<absl::StatusOr<auth::Caller>> AuthRoutes::CallerForToken(const Request& req
   co_return auth::Caller{.owner = sign_ins_.OwnerOf(*user),
                          .guest = cookies_.Guest(request),
                          .expire_time = loop_.WallTime() + kScriptTokenLifetime,
-                         .origin = BearerAuth::OriginFor(*user)};
+                         .origin = BearerAuth::OriginFor(*user),
+                         .login = user->login};
 }
 
 std::optional<Response> AuthRoutes::CountAttempt(const Request& request) {

@@ -163,7 +163,8 @@ Task<absl::StatusOr<Bearer>> BearerAuth::IdentifyKey(const http::Request& reques
       .caller = {.owner = auth::Owner::User(options_.github.browser_url.host, key->user.github_id),
                  .expire_time = std::min(far, key->expire_time.value_or(far) + absl::Seconds(1)),
                  .read_only = key->read_only,
-                 .origin = absl::StrCat(kKeyOrigin, hash)},
+                 .origin = absl::StrCat(kKeyOrigin, hash),
+                 .login = key->user.login},
       .key_hash = hash};
 }
 

@@ -52,6 +52,7 @@ class SocketAuth::Browser final : public Credentials {
     if (!on_end_) return;
     if (const auto user = found.users.find(hash()); user != found.users.end()) {
       user_ = all_.sign_ins_.OwnerOf(user->second);
+      login_ = user->second.login;
     } else if (user_ || SignedOutSinceAdmitted(found)) {
       return End(absl::UnauthenticatedError("signed out"));
     }
@@ -90,7 +91,8 @@ class SocketAuth::Browser final : public Credentials {
     if (!user_ && !guest_) return "";
     const auth::Caller caller{.owner = user_ ? *user_ : *guest_,
                               .guest = user_ ? guest_ : std::nullopt,
-                              .expire_time = all_.loop_.WallTime() + kTokenLifetime};
+                              .expire_time = all_.loop_.WallTime() + kTokenLifetime,
+                              .login = login_};
     return absl::StrCat("Bearer ", auth::MintToken(all_.token_keys_, caller));
   }
 
@@ -99,6 +101,7 @@ class SocketAuth::Browser final : public Credentials {
   std::string network_;
   std::optional<auth::Owner> guest_;
   std::optional<auth::Owner> user_;
+  std::string login_;
   // Whether user_ is settled.
   bool known_;
   std::optional<std::multimap<std::string, Browser*>::iterator> entry_;

@@ -1,6 +1,7 @@
 #include "services/game/adapter/game_service.h"
 #include "services/game/adapter/room_sync_service.h"
 #include "services/game/adapter/sweeper.h"
+#include "services/game/adapter/timekeeper.h"
 #include "services/game/store/games_table.h"
 #include "services/game/store/seats.h"
 #include "services/platform/account/account_service.h"
@@ -29,6 +30,7 @@ absl::Status Run(const Settings& settings) {
   postgres::Database database(loop, metrics, std::move(database_options),
                               {.name = "game", .migrations = Migrations()});
   Sweeper sweeper(loop, database);
+  Timekeeper timekeeper(loop, database);
   GameService service(loop, database, token_keys, metrics);
   rpc::Router router(loop, rpc::Access::UsersAndGuests(token_keys));
   service.AddTo(router);

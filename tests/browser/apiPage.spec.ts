@@ -1,7 +1,10 @@
 import path from "node:path";
 import { run } from "../support/child.ts";
+import { gameClient } from "../support/grpc.ts";
 import { makeScratch, ROOT } from "../support/paths.ts";
+import { mintToken } from "../support/tokens.ts";
 import { signedIn } from "../support/visitor.ts";
+import { Feed } from "../support/waiting.ts";
 import { expect, expectAccessible, expectFitsPhone, newLogin, test } from "./fixtures.ts";
 
 // A stream is stopped once it has printed something. grpcurl's stand-in sees to its own.
@@ -53,6 +56,9 @@ test("the API page describes every method and field, and all its examples run", 
     GRPCURL: path.join(ROOT, "tests/system/docs/grpcurl.ts"),
     KEY: (await (await signedIn(stack.url, newLogin())).key()).key,
   };
+  // Someone for each of FindOpponent's two examples to find.
+  const rival = gameClient(stack.game, mintToken());
+  const rivals = [Feed.from(rival.findOpponent({})), Feed.from(rival.findOpponent({}))];
   const runSome = async () => {
     for (let example = examples.pop(); example; example = examples.pop()) {
       const { code, stdout, stderr } = await run("sh", ["-c", PRELUDE + example.script], { env });
@@ -62,4 +68,5 @@ test("the API page describes every method and field, and all its examples run", 
     }
   };
   await Promise.all([runSome(), runSome(), runSome()]);
+  for (const call of rivals) await call.next();
 });

@@ -41,7 +41,8 @@ describe("gridworks token", () => {
     expect(claimsOf(await plain.token("--github-id", "42")).sub).toBe("user:github.com:42");
     const enterprise = await siteWithKeys({ GRIDWORKS_GITHUB_URL: "https://Git.Example:8443" });
     expect(claimsOf(await enterprise.token("--github-id=42")).sub).toBe("user:git.example:42");
-    expect(claimsOf(await enterprise.token("ada")).sub).toContain("user:127.0.0.1:");
+    const { sub, login } = claimsOf(await enterprise.token("ada"));
+    expect([sub, login]).toEqual([expect.stringContaining("user:127.0.0.1:"), "ada"]);
   });
 
   test.for([

@@ -29,7 +29,13 @@ export function mintToken(subject = newUser(), options: TokenOptions = {}): stri
   return `${signed}.${createHmac(hash, key).update(signed).digest("base64url")}`;
 }
 
-export function claimsOf(token: string): { sub: string; aud: string; exp: number; guest?: string } {
+export function claimsOf(token: string): {
+  sub: string;
+  aud: string;
+  exp: number;
+  guest?: string;
+  login?: string;
+} {
   const payload = Buffer.from(token.split(".")[1] ?? "", "base64url").toString();
   return JSON.parse(payload) as ReturnType<typeof claimsOf>;
 }

@@ -1,14 +1,18 @@
 #include "services/game/adapter/game_service.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "services/game/adapter/rematch.h"
 #include "services/game/rules/kinds.h"
 #include "services/game/rules/match.h"
+#include "services/game/rules/review.h"
 #include "services/game/store/games_table.h"
 #include "services/game/store/guests.h"
+#include "services/game/store/matches.h"
 #include "services/game/store/requests.h"
 #include "services/game/store/seats.h"
 #include "services/platform/base/errors.h"
@@ -51,6 +55,13 @@ absl::Status CheckVersion(const Record& game, const v1::PlayMoveRequest& move) {
                     "STALE_VERSION");
 }
 
+// Puts the caller's login on a match in which they sit, if it has none or an older one.
+absl::Status SignMatch(Connection& db, Record& game, Seat seat, const auth::Caller& caller) {
+  if (!game.state.has_match() || caller.login.empty()) return absl::OkStatus();
+  if (std::exchange(game.logins[seat], caller.login) == caller.login) return absl::OkStatus();
+  return NoteLogin(db, caller.owner, caller.login);
+}
+
 // A response whose one field is the game, as `viewer` may see it.
 template <typename Response>
 absl::StatusOr<Response> AnswerWith(const absl::StatusOr<Record>& game, const Owner& viewer) {
@@ -67,7 +78,9 @@ GameService::GameService(EventLoop& loop, postgres::Database& database, KeyRing 
     : database_(database),
       token_keys_(std::move(token_keys)),
       feed_(loop, database, kChangesChannel, metrics,
-            metrics.Gauge("watched_games", "Games with an open WatchGame call.")) {}
+            metrics.Gauge("watched_games",
+                          "Games, and owners' lists of games, that are being watched.")),
+      lobby_(loop, database) {}
 
 Task<absl::StatusOr<v1::CreateGameResponse>> GameService::CreateGame(
     Context& context, v1::CreateGameRequest request) {
@@ -82,7 +95,9 @@ Task<absl::StatusOr<v1::CreateGameResponse>> GameService::CreateGame(
     if (made) return ReadGame(db, *made);
     ASSIGN_OR_RETURN(const std::string id, InsertGame(db, state));
     RETURN_IF_ERROR(TakeSeat(db, id, v1::SEAT_FIRST, caller, key));
-    return ReadGame(db, id);
+    ASSIGN_OR_RETURN(Record game, ReadGame(db, id));
+    RETURN_IF_ERROR(SignMatch(db, game, v1::SEAT_FIRST, context.caller()));
+    return game;
   };
   co_return AnswerWith<v1::CreateGameResponse>(co_await database_.Transact(context, create),
                                                caller);
@@ -93,21 +108,33 @@ Task<absl::StatusOr<v1::PlayMoveResponse>> GameService::PlayMove(Context& contex
   const Owner& caller = context.caller().owner;
   CO_ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
   CO_ASSIGN_OR_RETURN(const std::optional<RequestKey> key, KeyOf(ContentOf(request)));
+  bool is_late = false;
   const auto play = [&](Connection& db) -> absl::StatusOr<Record> {
     ASSIGN_OR_RETURN(Record game, LockGame(db, id));
     ASSIGN_OR_RETURN(const Seat seat, game.PlayersSeat(caller));
     // Before the version is checked, since a retry's own first try has made it stale.
     ASSIGN_OR_RETURN(const bool played, WasPlayed(db, game, seat, key));
     if (played) return game;
+    // The refusal comes after the commit, so that the caller then reads the match as over.
+    is_late = game.TimeOutIfLate();
+    if (is_late) {
+      RETURN_IF_ERROR(SaveGame(db, game));
+      return game;
+    }
     RETURN_IF_ERROR(CheckVersion(game, request));
     SecureRandom random;
-    RETURN_IF_ERROR(
-        game.rules->Play(request, {.seat = seat, .now = game.now, .random = random}, game.state));
+    const Turn turn{.seat = seat, .now = game.now, .random = random, .waited = game.Waited()};
+    RETURN_IF_ERROR(game.rules->Play(request, turn, game.state));
     RETURN_IF_ERROR(SaveGame(db, game));
     RETURN_IF_ERROR(RememberMove(db, game, seat, key));
+    RETURN_IF_ERROR(SignMatch(db, game, seat, context.caller()));
     return game;
   };
-  co_return AnswerWith<v1::PlayMoveResponse>(co_await database_.Transact(context, play), caller);
+  const absl::StatusOr<Record> game = co_await database_.Transact(context, play);
+  if (game.ok() && is_late) {
+    co_return NotNow("MATCH_OVER", "the match is over: the time for the move had run out");
+  }
+  co_return AnswerWith<v1::PlayMoveResponse>(game, caller);
 }
 
 Task<absl::StatusOr<v1::GetGameResponse>> GameService::GetGame(Context& context,
@@ -121,7 +148,17 @@ Task<absl::StatusOr<v1::GetGameResponse>> GameService::GetGame(Context& context,
 rpc::Stream GameService::WatchGame(Context& context, v1::WatchGameRequest request,
                                    rpc::Writer<v1::WatchGameResponse> writer) {
   ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
-  return feed_.Watch(id, {.writer = writer, .viewer = context.caller().owner});
+  return feed_.Watch(id, GameWatcher{.writer = writer, .viewer = context.caller().owner});
+}
+
+rpc::Stream GameService::WatchGames(Context& context, v1::WatchGamesRequest /*request*/,
+                                    rpc::Writer<v1::WatchGamesResponse> writer) {
+  return feed_.Watch(context.caller().owner.id(), ListWatcher{.writer = writer});
+}
+
+rpc::Stream GameService::FindOpponent(Context& context, v1::FindOpponentRequest /*request*/,
+                                      rpc::Writer<v1::FindOpponentResponse> writer) {
+  return lobby_.Enter(context.caller(), writer);
 }
 
 Task<absl::StatusOr<v1::JoinGameResponse>> GameService::JoinGame(Context& context,
@@ -137,6 +174,7 @@ Task<absl::StatusOr<v1::JoinGameResponse>> GameService::JoinGame(Context& contex
     RETURN_IF_ERROR(TakeSeat(db, id, v1::SEAT_SECOND, caller));
     game.players.emplace(v1::SEAT_SECOND, caller);
     RETURN_IF_ERROR(SaveGame(db, game));
+    RETURN_IF_ERROR(SignMatch(db, game, v1::SEAT_SECOND, context.caller()));
     return game;
   };
   co_return AnswerWith<v1::JoinGameResponse>(co_await database_.Transact(context, join), caller);
@@ -179,9 +217,12 @@ Task<absl::StatusOr<v1::AdoptGamesResponse>> GameService::AdoptGames(
     Context& context, v1::AdoptGamesRequest /*request*/) {
   const auth::Caller& caller = context.caller();
   v1::AdoptGamesResponse response;
-  if (caller.owner.is_guest() || !caller.guest) co_return response;
-  const auto adopt = [&](Connection& db) {
-    return game::AdoptGames(db, *caller.guest, caller.owner);
+  if (caller.owner.is_guest()) co_return response;
+  const auto adopt = [&](Connection& db) -> absl::StatusOr<int> {
+    // A page calls this whenever it loads, which names the user in matches from before names.
+    RETURN_IF_ERROR(NoteLogin(db, caller.owner, caller.login));
+    if (!caller.guest) return 0;
+    return game::AdoptGames(db, *caller.guest, caller.owner, caller.login);
   };
   CO_ASSIGN_OR_RETURN(const int count, co_await database_.Run(context, adopt));
   response.set_adopted_count(count);
@@ -205,12 +246,54 @@ Task<absl::StatusOr<v1::GetHintResponse>> GameService::GetHint(Context& context,
     ASSIGN_OR_RETURN(const Record game, ReadGame(db, id));
     RETURN_IF_ERROR(game.PlayersSeat(context.caller().owner).status());
     ASSIGN_OR_RETURN(const HeatMap chances, Hint(game.state));
+    if (!game.hint_seen) RETURN_IF_ERROR(NoteHint(db, id));
     v1::GetHintResponse response;
     for (const double chance : chances) response.add_probabilities(static_cast<float>(chance));
     response.set_version(game.version);
     return response;
   };
   co_return co_await database_.Run(context, hint);
+}
+
+Task<absl::StatusOr<v1::GetRecordResponse>> GameService::GetRecord(Context& context,
+                                                                   v1::GetRecordRequest request) {
+  const Owner& caller = context.caller().owner;
+  std::string id;
+  if (!request.game_id().empty()) {
+    CO_ASSIGN_OR_RETURN(id, GameIdOf(request));
+  }
+  const auto count = [&](Connection& db) -> absl::StatusOr<v1::GetRecordResponse> {
+    ASSIGN_OR_RETURN(const std::vector<OwnMatch> matches, ReadMatchesOf(db, caller));
+    v1::GetRecordResponse response;
+    for (int opponent = v1::OPPONENT_FRIEND; opponent <= v1::Opponent_MAX; ++opponent) {
+      *response.add_records() = RecordAgainst(static_cast<v1::Opponent>(opponent), matches);
+    }
+    if (id.empty()) return response;
+    ASSIGN_OR_RETURN(const Record game, ReadGame(db, id));
+    RETURN_IF_ERROR(game.PlayersSeat(caller).status());
+    RETURN_IF_ERROR(CheckIsMatch(game.state));
+    const auto one = std::ranges::find(matches, id, &OwnMatch::id);
+    if (one == matches.end()) return response;
+    if (const auto score = ScoreAgainst(*one, matches)) *response.mutable_score() = *score;
+    return response;
+  };
+  co_return co_await database_.Run(context, count);
+}
+
+Task<absl::StatusOr<v1::ReviewMatchResponse>> GameService::ReviewMatch(
+    Context& context, v1::ReviewMatchRequest request) {
+  CO_ASSIGN_OR_RETURN(const std::string id, GameIdOf(request));
+  context.is_heavy = true;
+  const auto review = [&](Connection& db) -> absl::StatusOr<v1::ReviewMatchResponse> {
+    ASSIGN_OR_RETURN(const Record game, ReadGame(db, id));
+    RETURN_IF_ERROR(game.SeatOf(context.caller().owner).status());
+    RETURN_IF_ERROR(CheckIsFinishedMatch(game.state));
+    v1::ReviewMatchResponse response;
+    *response.mutable_first() = ReviewShots(game.state.match().second());
+    *response.mutable_second() = ReviewShots(game.state.match().first());
+    return response;
+  };
+  co_return co_await database_.Run(context, review);
 }
 
 }  // namespace gridworks::game

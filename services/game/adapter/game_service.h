@@ -1,7 +1,8 @@
 #pragma once
 
 #include "gridworks/game/v1/game.rpc.h"
-#include "services/game/adapter/watched_game.h"
+#include "services/game/adapter/lobby.h"
+#include "services/game/adapter/topic.h"
 #include "services/platform/base/key_ring.h"
 #include "services/platform/feed/change_feed.h"
 #include "services/platform/postgres/database.h"
@@ -32,13 +33,22 @@ class GameService final : public v1::GameService {
       Context& context, v1::RematchGameRequest request) override;
   Task<absl::StatusOr<v1::GetHintResponse>> GetHint(Context& context,
                                                     v1::GetHintRequest request) override;
+  Task<absl::StatusOr<v1::GetRecordResponse>> GetRecord(Context& context,
+                                                        v1::GetRecordRequest request) override;
+  Task<absl::StatusOr<v1::ReviewMatchResponse>> ReviewMatch(
+      Context& context, v1::ReviewMatchRequest request) override;
+  rpc::Stream FindOpponent(Context& context, v1::FindOpponentRequest request,
+                           rpc::Writer<v1::FindOpponentResponse> writer) override;
+  rpc::Stream WatchGames(Context& context, v1::WatchGamesRequest request,
+                         rpc::Writer<v1::WatchGamesResponse> writer) override;
   rpc::Stream WatchGame(Context& context, v1::WatchGameRequest request,
                         rpc::Writer<v1::WatchGameResponse> writer) override;
 
  private:
   postgres::Database& database_;
   const KeyRing token_keys_;
-  ChangeFeed<WatchedGame> feed_;
+  ChangeFeed<Topic> feed_;
+  Lobby lobby_;
 };
 
 }  // namespace gridworks::game

@@ -5,28 +5,25 @@
 #include "services/game/rules/match.h"
 #include "services/game/rules/match_progress.h"
 #include "services/game/store/games_table.h"
-#include "services/game/store/seats.h"
+#include "services/game/store/matches.h"
 #include "services/platform/base/errors.h"
 #include "services/platform/base/status_macros.h"
 
 namespace gridworks::game {
 namespace {
 
-absl::StatusOr<std::string> InsertRematch(postgres::Connection& db, const Record& finished,
-                                          Seat asker, Random& random) {
+absl::StatusOr<Record> InsertRematch(postgres::Connection& db, const Record& finished, Seat asker,
+                                     Random& random) {
   ASSIGN_OR_RETURN(const stored::State state, Rematch(finished.state, asker, random));
   if (IsBetweenFriends(state.match()) && !finished.players.contains(Other(asker))) {
     return NotNow("NO_OPPONENT", "the other player has left: start a new match");
   }
-  // In the order in which owners are locked.
-  std::map<auth::Owner, Seat> seats;
+  std::map<Seat, Person> players;
   for (const auto& [seat, player] : finished.players) {
-    seats.emplace(player, seat == asker ? v1::SEAT_FIRST : v1::SEAT_SECOND);
+    players.emplace(seat == asker ? v1::SEAT_FIRST : v1::SEAT_SECOND,
+                    Person{.owner = player, .login = finished.logins.at(seat)});
   }
-  for (const auto& [player, seat] : seats) RETURN_IF_ERROR(LockOwner(db, player));
-  ASSIGN_OR_RETURN(std::string id, InsertGame(db, state));
-  for (const auto& [player, seat] : seats) RETURN_IF_ERROR(TakeSeat(db, id, seat, player));
-  return id;
+  return InsertSeatedMatch(db, state, players);
 }
 
 // Both at once, to keep to the order in which games are locked.
@@ -61,10 +58,10 @@ absl::StatusOr<Record> FindOrMakeRematch(postgres::Connection& db, const auth::O
       return rematch;
     }
   }
-  ASSIGN_OR_RETURN(const std::string id, InsertRematch(db, finished, seat, random));
-  finished.state.mutable_match()->set_rematch_game_id(id);
+  ASSIGN_OR_RETURN(Record next, InsertRematch(db, finished, seat, random));
+  finished.state.mutable_match()->set_rematch_game_id(next.id);
   RETURN_IF_ERROR(SaveGame(db, finished));
-  return ReadGame(db, id);
+  return next;
 }
 
 }  // namespace gridworks::game

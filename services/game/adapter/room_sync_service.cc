@@ -38,8 +38,10 @@ absl::StatusOr<v1::SyncRoomsResponse> ReadNews(postgres::Connection& db,
     ASSIGN_OR_RETURN(const std::vector<std::string> prefixes, ChangedRoomPrefixes(db, *since));
     response.mutable_changed_id_prefixes()->Add(prefixes.begin(), prefixes.end());
   }
-  ASSIGN_OR_RETURN(const std::vector<Record> rooms, ReadRooms(db, ids));
-  for (const Record& room : rooms) *response.add_rooms() = SyncedRoomOf(room);
+  ASSIGN_OR_RETURN(const std::vector<Record> games, ReadGames(db, ids));
+  for (const Record& game : games) {
+    if (game.state.has_room()) *response.add_rooms() = SyncedRoomOf(game);
+  }
   return response;
 }
 

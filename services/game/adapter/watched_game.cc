@@ -7,21 +7,24 @@
 
 namespace gridworks::game {
 
-WatchedGame::WatchedGame(EventLoop& loop, postgres::Database& database, std::string game_id)
+WatchedGame::WatchedGame(EventLoop& loop, postgres::Database& database, std::string game_id,
+                         std::list<AnyWatcher>& watchers)
     : loop_(loop),
       database_(database),
       game_id_(std::move(game_id)),
+      watchers_(watchers),
       timer_(loop, [this] { OnTimer(); }) {}
 
-Task<void> WatchedGame::Read(Changes /*changes*/) {
-  for (Watcher& watcher : watchers)
+Task<void> WatchedGame::Read() {
+  for (GameWatcher& watcher : Each<GameWatcher>(watchers_))
     watcher.first_read = watcher.first_read.value_or(reads_done_ + 1);
   const std::string id = game_id_;
   absl::StatusOr<Record> read =
       co_await database_.Run([&](postgres::Connection& db) { return ReadGame(db, id); });
   ++reads_done_;
   if (!read.ok()) {
-    for (const Watcher& watcher : watchers) watcher.writer.Finish(read.status());
+    for (const GameWatcher& watcher : Each<GameWatcher>(watchers_))
+      watcher.writer.Finish(read.status());
     co_return;
   }
   // A slow read must not undo a step that the timer has shown since.
@@ -41,7 +44,7 @@ void WatchedGame::OnTimer() {
 
 void WatchedGame::Publish(Delivery delivery) {
   std::map<Seat, View> views;
-  for (Watcher& watcher : watchers) {
+  for (GameWatcher& watcher : Each<GameWatcher>(watchers_)) {
     if (!watcher.first_read || *watcher.first_read > reads_done_) continue;
     const absl::Status sent = Send(watcher, delivery, views);
     if (!sent.ok()) watcher.writer.Finish(sent);
@@ -53,7 +56,7 @@ void WatchedGame::Publish(Delivery delivery) {
   }
 }
 
-absl::Status WatchedGame::Send(Watcher& watcher, Delivery delivery,
+absl::Status WatchedGame::Send(GameWatcher& watcher, Delivery delivery,
                                std::map<Seat, View>& views) const {
   ASSIGN_OR_RETURN(const Seat seat, game_->SeatOf(watcher.viewer));
   View& view = views[seat];

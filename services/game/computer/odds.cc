@@ -91,4 +91,9 @@ HeatMap HitChances(const std::vector<Berth>& berths, Bitboard fired) {
   return chances;
 }
 
+HeatMap SteadyHitChances(const Sightings& sightings) {
+  SeededRandom random(0);
+  return HitChances(WeighFleets(sightings, random), sightings.fired);
+}
+
 }  // namespace gridworks::game

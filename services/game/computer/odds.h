@@ -26,4 +26,7 @@ std::vector<Berth> WeighFleets(const Sightings& sightings, Random& random);
 // The chance that a shot at each cell hits; 0 in `fired`.
 HeatMap HitChances(const std::vector<Berth>& berths, Bitboard fired);
 
+// Both steps, with a fixed seed: the same sightings always give the same chances.
+HeatMap SteadyHitChances(const Sightings& sightings);
+
 }  // namespace gridworks::game

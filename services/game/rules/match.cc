@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "services/game/computer/players.h"
+#include "services/game/rules/match_clock.h"
 #include "services/game/rules/match_progress.h"
 #include "services/game/rules/match_view.h"
 #include "services/game/rules/ships.h"
@@ -43,14 +44,28 @@ absl::StatusOr<stored::State> NewMatch(int opponent, Random& random) {
   return state;
 }
 
-absl::Status CheckIsMatch(const stored::State& state) {
-  if (state.has_match()) return absl::OkStatus();
-  return BadFieldSaying("game_id", "game_id must name a match, not another kind of game");
+absl::StatusOr<absl::Duration> ParseMoveLimit(const v1::NewMatch& request) {
+  constexpr absl::string_view kField = "match.move_time_limit";
+  if (!request.has_move_time_limit()) return absl::ZeroDuration();
+  if (request.opponent() != v1::OPPONENT_FRIEND) {
+    return BadField(kField, "is only for OPPONENT_FRIEND: the computer waits as long as it takes");
+  }
+  const absl::Duration limit = absl::Seconds(request.move_time_limit().seconds()) +
+                               absl::Nanoseconds(request.move_time_limit().nanos());
+  if (limit < kShortestMoveLimit || limit > kLongestMoveLimit) {
+    return BadField(kField, "must be from 5 seconds to 14 days, or left out for no limit");
+  }
+  return limit;
 }
 
 absl::Status CheckNotOver(const stored::Match& match) {
   if (ProgressOf(match).phase != v1::Match::PHASE_OVER) return absl::OkStatus();
   return NotNow("MATCH_OVER", "the match is over");
+}
+
+absl::Status CheckOver(const stored::Match& match) {
+  if (ProgressOf(match).phase == v1::Match::PHASE_OVER) return absl::OkStatus();
+  return NotNow("MATCH_NOT_OVER", "the match is not over yet: finish it, or resign");
 }
 
 absl::Status CheckMayFire(const stored::Match& match, Seat seat) {
@@ -107,11 +122,46 @@ absl::Status Resign(Seat seat, stored::Match& match) {
   return absl::OkStatus();
 }
 
+absl::Status CallOff(Seat seat, stored::Match& match) {
+  RETURN_IF_ERROR(CheckNotOver(match));
+  if (ShotCount(match) > 0) {
+    return NotNow("SHOT_FIRED", "a shot has been fired, so it is too late to call the match off");
+  }
+  match.set_called_off(true);
+  MutableSideOf(match, seat).set_resigned(true);
+  return absl::OkStatus();
+}
+
+absl::Status ClaimWin(const Turn& turn, stored::Match& match) {
+  RETURN_IF_ERROR(CheckNotOver(match));
+  if (match.move_time_limit() != 0) {
+    return NotNow("NO_CLAIM", "this match has a limit, and ends by itself when that passes");
+  }
+  const std::optional<absl::Duration> left = TimeToClaim(match, turn.seat, turn.waited);
+  if (!left) return NotNow("NO_CLAIM", "only a player who waits for another person can claim");
+  if (*left > absl::ZeroDuration()) {
+    return NotNow("NO_CLAIM",
+                  absl::StrCat("a win can be claimed after a day's wait, which is in ",
+                               absl::FormatDuration(absl::Ceil(*left, absl::Minutes(1)))));
+  }
+  TimeOut(match);
+  return absl::OkStatus();
+}
+
+absl::Status Share(const v1::Share& share, stored::Match& match) {
+  RETURN_IF_ERROR(CheckOver(match));
+  match.set_shared(share.shared() && !IsBetweenFriends(match));
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<stored::State> MatchRules::Create(const v1::CreateGameRequest& request,
                                                  Random& random) const {
-  return NewMatch(request.match().opponent(), random);
+  ASSIGN_OR_RETURN(stored::State state, NewMatch(request.match().opponent(), random));
+  ASSIGN_OR_RETURN(const absl::Duration limit, ParseMoveLimit(request.match()));
+  state.mutable_match()->set_move_time_limit(absl::ToInt64Microseconds(limit));
+  return state;
 }
 
 absl::Status MatchRules::Play(const v1::PlayMoveRequest& move, const Turn& turn,
@@ -126,8 +176,16 @@ absl::Status MatchRules::Play(const v1::PlayMoveRequest& move, const Turn& turn,
       return Fire(move.fire(), turn, match);
     case v1::PlayMoveRequest::kResign:
       return Resign(turn.seat, match);
+    case v1::PlayMoveRequest::kCallOff:
+      return CallOff(turn.seat, match);
+    case v1::PlayMoveRequest::kClaimWin:
+      return ClaimWin(turn, match);
+    case v1::PlayMoveRequest::kShare:
+      return Share(move.share(), match);
     default:
-      return NotAMoveOf("a match", "place_fleet, withdraw_fleet, fire or resign", move);
+      return NotAMoveOf("a match",
+                        "place_fleet, withdraw_fleet, fire, resign, call_off, claim_win or share",
+                        move);
   }
 }
 
@@ -137,12 +195,31 @@ void MatchRules::Show(const stored::State& state, Seat viewer, absl::Time /*now*
 }
 
 bool MatchRules::AllowsSpectators(const stored::State& state) const {
-  return IsBetweenFriends(state.match());
+  return IsBetweenFriends(state.match()) || state.match().shared();
 }
 
 void MatchRules::Leave(Seat seat, stored::State& state) const {
   // A match that is already over keeps its result.
   Resign(seat, *state.mutable_match()).IgnoreError();
+}
+
+stored::State PairedMatch() {
+  stored::State state;
+  stored::Match& match = *state.mutable_match();
+  match.set_opponent(v1::OPPONENT_FRIEND);
+  match.set_second_seat_taken(true);
+  match.set_move_time_limit(absl::ToInt64Microseconds(absl::Minutes(1)));
+  return state;
+}
+
+absl::Status CheckIsMatch(const stored::State& state) {
+  if (state.has_match()) return absl::OkStatus();
+  return BadFieldSaying("game_id", "game_id must name a match, not another kind of game");
+}
+
+absl::Status CheckIsFinishedMatch(const stored::State& state) {
+  RETURN_IF_ERROR(CheckIsMatch(state));
+  return CheckOver(state.match());
 }
 
 absl::Status JoinMatch(stored::State& state) {
@@ -157,19 +234,15 @@ absl::Status JoinMatch(stored::State& state) {
 
 bool UndoJoin(stored::State& state) {
   stored::Match& match = *state.mutable_match();
-  // The first seat opens, so its first shot falls on the second side.
-  if (!CheckNotOver(match).ok() || match.second().shots_size() > 0) return false;
+  if (!CheckNotOver(match).ok() || ShotCount(match) > 0) return false;
   match.clear_second();
   match.clear_second_seat_taken();
   return true;
 }
 
 absl::StatusOr<stored::State> Rematch(const stored::State& finished, Seat asker, Random& random) {
-  RETURN_IF_ERROR(CheckIsMatch(finished));
+  RETURN_IF_ERROR(CheckIsFinishedMatch(finished));
   const stored::Match& match = finished.match();
-  if (ProgressOf(match).phase != v1::Match::PHASE_OVER) {
-    return NotNow("MATCH_NOT_OVER", "the match is not over yet: finish it, or resign");
-  }
   if (!match.second_seat_taken()) {
     return NotNow("NO_OPPONENT", "nobody joined this match: start a new one");
   }
@@ -183,6 +256,7 @@ absl::StatusOr<stored::State> Rematch(const stored::State& finished, Seat asker,
   ASSIGN_OR_RETURN(stored::State next, NewMatch(match.opponent(), random));
   next.mutable_match()->set_second_seat_taken(true);
   next.mutable_match()->set_is_rematch(true);
+  next.mutable_match()->set_move_time_limit(match.move_time_limit());
   return next;
 }
 
@@ -192,9 +266,7 @@ absl::StatusOr<HeatMap> Hint(const stored::State& state) {
     return NotNow("NO_HINTS", "hints are only for matches against the computer");
   }
   RETURN_IF_ERROR(CheckMayFire(state.match(), v1::SEAT_FIRST));
-  const Sightings sightings = SightingsOf(state.match().second());
-  SeededRandom random(0);
-  return HitChances(WeighFleets(sightings, random), sightings.fired);
+  return SteadyHitChances(SightingsOf(state.match().second()));
 }
 
 }  // namespace gridworks::game

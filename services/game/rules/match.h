@@ -22,7 +22,13 @@ inline const MatchRules kMatchRules;
 // Frees the second seat of a match that has seen no shot and is not over. Returns whether it did.
 bool UndoJoin(stored::State& state);
 
+// A match for two people who have found each other, with a minute for each move.
+stored::State PairedMatch();
+
 // What only a match can do. Each of these refuses a game of another kind.
+
+absl::Status CheckIsMatch(const stored::State& state);
+absl::Status CheckIsFinishedMatch(const stored::State& state);
 
 // Marks the second seat as taken.
 absl::Status JoinMatch(stored::State& state);

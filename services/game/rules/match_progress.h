@@ -16,6 +16,12 @@ struct Progress {
 
 Progress ProgressOf(const stored::Match& match);
 
+// Whether another person is waiting for `seat` to fire or to place a fleet.
+bool IsAwaited(const stored::Match& match, Seat seat);
+
+// By both players.
+int ShotCount(const stored::Match& match);
+
 // What the player who fires at `side` has been told.
 Sightings SightingsOf(const stored::Match::Side& side);
 

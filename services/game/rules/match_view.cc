@@ -51,6 +51,8 @@ v1::Match ViewMatch(const stored::Match& match, Seat viewer) {
       ViewSide(match.second(), match.second_seat_taken(), over || viewer == v1::SEAT_SECOND);
   view.set_joinable(viewer == kSpectator && !over && !match.second_seat_taken());
   view.set_rematch_game_id(match.rematch_game_id());
+  view.set_hinted(match.hinted());
+  view.set_shared(match.shared());
   return view;
 }
 

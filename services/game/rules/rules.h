@@ -21,6 +21,8 @@ struct Turn {
   Seat seat = v1::SEAT_FIRST;
   absl::Time now;
   Random& random;
+  // How long a match has waited for this move.
+  absl::Duration waited;
 };
 
 // One kind of game. Its functions are pure: time and randomness come in as arguments. Each takes

@@ -18,13 +18,14 @@ namespace gridworks::game {
 
 std::vector<postgres::Migration> Migrations();
 
-// Every change to a game or to its seats is announced here, by the game's id.
+// Every change to a game or to its seats is announced here: as "GAME_ID" for those who watch the
+// game, and as "GAME_ID OWNER" for each player's list.
 inline constexpr const char* kChangesChannel = "game_changes";
 
 absl::StatusOr<Record> ReadGame(postgres::Connection& db, const std::string& id);
 
-// Those of `ids` that are rooms, in no order.
-absl::StatusOr<std::vector<Record>> ReadRooms(postgres::Connection& db,
+// In no order. One that is gone or cannot be read is left out, and so does not stop the others.
+absl::StatusOr<std::vector<Record>> ReadGames(postgres::Connection& db,
                                               const std::vector<std::string>& ids);
 
 // Waits for other writers, and holds them off until the transaction ends.
@@ -38,6 +39,9 @@ absl::StatusOr<std::string> InsertGame(postgres::Connection& db, const stored::S
 
 // Writes the state as the next version, here and in `game`, and announces it.
 absl::Status SaveGame(postgres::Connection& db, Record& game);
+
+// The same with no new version, for what no player could tell from the old one.
+absl::Status RewriteGame(postgres::Connection& db, const Record& game);
 
 absl::Status EraseGame(postgres::Connection& db, const std::string& id);
 

@@ -26,14 +26,19 @@ constexpr absl::string_view kLockGamesOf = R"sql(
 constexpr absl::string_view kAdopt = R"sql(
   WITH adopted AS (
     UPDATE game.players AS guest
-    SET owner = $2,
+    SET owner = $2, login = nullif($4, ''),
         list_time = greatest(list_time, (SELECT update_time FROM game.games WHERE id = game_id)),
         request_id = nullif(request_id, (SELECT request_id FROM game.players
                                          WHERE owner = $2 AND request_id = guest.request_id))
     WHERE owner = $1 AND game_id = ANY ($3::uuid[])
       AND NOT EXISTS (SELECT FROM game.players WHERE owner = $2 AND game_id = guest.game_id)
-    RETURNING game_id)
-  INSERT INTO game.announcements SELECT game_id FROM adopted RETURNING payload
+    RETURNING game_id),
+  announced AS (
+    INSERT INTO game.announcements
+    SELECT concat_ws(' ', game_id, reader) FROM adopted, LATERAL (
+      VALUES (NULL), ($2)
+      UNION SELECT owner FROM game.players WHERE game_id = adopted.game_id) AS readers (reader))
+  SELECT game_id FROM adopted
 )sql";
 
 constexpr absl::string_view kSeatsLeft =
@@ -68,7 +73,7 @@ absl::Status GiveUpSeat(postgres::Connection& db, const std::string& game_id,
 }  // namespace
 
 absl::StatusOr<int> AdoptGames(postgres::Connection& db, const auth::Owner& guest,
-                               const auth::Owner& user) {
+                               const auth::Owner& user, const std::string& login) {
   return Transact(db, [&]() -> absl::StatusOr<int> {
     ASSIGN_OR_RETURN(const postgres::Rows locked, db.Query(kLockGamesOf, {guest.id()}));
     if (locked.empty()) return 0;
@@ -76,7 +81,8 @@ absl::StatusOr<int> AdoptGames(postgres::Connection& db, const auth::Owner& gues
     for (const postgres::Row& row : locked) ids.push_back(row.Text("id"));
 
     RETURN_IF_ERROR(LockOwner(db, user));
-    ASSIGN_OR_RETURN(const postgres::Rows adopted, db.Query(kAdopt, {guest.id(), user.id(), ids}));
+    ASSIGN_OR_RETURN(const postgres::Rows adopted,
+                     db.Query(kAdopt, {guest.id(), user.id(), ids, login}));
     RETURN_IF_ERROR(CheckLimits(db, user));
     ASSIGN_OR_RETURN(const postgres::Rows shared, db.Query(kSeatsLeft, {guest.id(), ids}));
     for (const postgres::Row& row : shared) {

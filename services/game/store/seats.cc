@@ -13,12 +13,25 @@ constexpr absl::string_view kLockOwner =
     "SELECT pg_advisory_xact_lock(hashtext('game.players'), hashtext($1))";
 
 constexpr absl::string_view kTakeSeat = R"sql(
-  INSERT INTO game.players (game_id, seat, owner, request_id, request_digest)
-  VALUES ($1, $2, $3, $4, $5)
+  WITH seated AS (
+    INSERT INTO game.players (game_id, seat, owner, request_id, request_digest)
+    VALUES ($1, $2, $3, $4, $5) RETURNING game_id, owner)
+  INSERT INTO game.announcements SELECT game_id || ' ' || owner FROM seated
 )sql";
 
-constexpr absl::string_view kVacateSeat =
-    "DELETE FROM game.players WHERE game_id = $1 AND seat = $2";
+constexpr absl::string_view kVacateSeat = R"sql(
+  WITH vacated AS (
+    DELETE FROM game.players WHERE game_id = $1 AND seat = $2 RETURNING game_id, owner)
+  INSERT INTO game.announcements SELECT game_id || ' ' || owner FROM vacated
+)sql";
+
+// It holds no lock on these games, so it must not wait for anyone who does.
+constexpr absl::string_view kNoteLogin = R"sql(
+  UPDATE game.players SET login = $2
+  WHERE owner = $1 AND game_id = ANY (ARRAY(
+    SELECT game_id FROM game.players WHERE owner = $1 AND login IS DISTINCT FROM $2
+    FOR UPDATE SKIP LOCKED))
+)sql";
 
 constexpr absl::string_view kCount = R"sql(
   SELECT (SELECT count(*) FROM game.players WHERE owner = $1) AS owner_seats, guest_seats
@@ -32,6 +45,8 @@ constexpr absl::string_view kLockSomeGamesOf = R"sql(
   WHERE id IN (SELECT game_id FROM game.players WHERE owner = $1 LIMIT $2)
   ORDER BY id FOR UPDATE
 )sql";
+
+constexpr absl::string_view kForgetSeeker = "DELETE FROM game.seekers WHERE owner = $1";
 
 }  // namespace
 
@@ -48,8 +63,15 @@ absl::Status TakeSeat(postgres::Connection& db, const std::string& game_id, Seat
   return CheckLimits(db, owner);
 }
 
+absl::Status NoteLogin(postgres::Connection& db, const auth::Owner& owner,
+                       const std::string& login) {
+  if (login.empty()) return absl::OkStatus();
+  return db.Query(kNoteLogin, {owner.id(), login}).status();
+}
+
 absl::Status LeaveSeat(postgres::Connection& db, Record& game, Seat seat) {
   if (game.players.size() == 1) return EraseGame(db, game.id);
+  game.TimeOutIfLate();
   game.rules->Leave(seat, game.state);
   return VacateSeat(db, game, seat);
 }
@@ -60,15 +82,17 @@ absl::Status VacateSeat(postgres::Connection& db, Record& game, Seat seat) {
   return SaveGame(db, game);
 }
 
-absl::Status CheckLimits(postgres::Connection& db, const auth::Owner& owner) {
+absl::Status CheckLimits(postgres::Connection& db, const auth::Owner& owner, int more_matches) {
   ASSIGN_OR_RETURN(const postgres::Rows rows, db.Query(kCount, {owner.id()}));
-  if (rows.front().Integer("owner_seats") > kMaxGamesPerOwner) {
+  if (rows.front().Integer("owner_seats") + more_matches > kMaxGamesPerOwner) {
     return WithReason(
         absl::ResourceExhaustedError(absl::StrCat("a player may have at most ", kMaxGamesPerOwner,
                                                   " games: delete some first")),
         "GAME_LIMIT");
   }
-  if (owner.is_guest() && rows.front().Integer("guest_seats") > kMaxGuestGames) {
+  // The other seat of a match may go to a guest too.
+  if (owner.is_guest() &&
+      rows.front().Integer("guest_seats") + (2 * more_matches) > kMaxGuestGames) {
     return WithReason(
         absl::ResourceExhaustedError(absl::StrCat("guests have reached their shared limit of ",
                                                   kMaxGuestGames, " games: sign in to play")),
@@ -86,6 +110,7 @@ absl::StatusOr<bool> LeaveSomeGames(postgres::Connection& db, const auth::Owner&
       ASSIGN_OR_RETURN(const Seat seat, game.SeatOf(owner));
       if (seat != kSpectator) RETURN_IF_ERROR(LeaveSeat(db, game, seat));
     }
+    if (rows.empty()) RETURN_IF_ERROR(db.Query(kForgetSeeker, {owner.id()}).status());
     return rows.empty();
   });
 }

@@ -20,14 +20,20 @@ absl::Status TakeSeat(postgres::Connection& db, const std::string& game_id, Seat
                       const auth::Owner& owner,
                       const std::optional<RequestKey>& request = std::nullopt);
 
+// Shows `login`, unless it is empty, in all of the owner's games from now on. Take no lock after
+// it.
+absl::Status NoteLogin(postgres::Connection& db, const auth::Owner& owner,
+                       const std::string& login);
+
 // Unseats a player of a locked game. The game goes with its last player.
 absl::Status LeaveSeat(postgres::Connection& db, Record& game, Seat seat);
 
 // Unseats one of a locked game's two players, and saves the game with no word to its rules.
 absl::Status VacateSeat(postgres::Connection& db, Record& game, Seat seat);
 
-// RESOURCE_EXHAUSTED if the transaction has given `owner` too many games, and must roll back.
-absl::Status CheckLimits(postgres::Connection& db, const auth::Owner& owner);
+// RESOURCE_EXHAUSTED if the transaction has given `owner` too many games, and must roll back; or
+// if there is no room for `more_matches`.
+absl::Status CheckLimits(postgres::Connection& db, const auth::Owner& owner, int more_matches = 0);
 
 // Unseats `owner` from a batch of their games, and says whether none is left. An opponent keeps
 // the match, as after any leaving.

@@ -1,7 +1,7 @@
 gridworks_test(game_test
   SOURCES board/cell_test.cc board/fleet_test.cc computer/computer_test.cc rules/kinds_test.cc
-          rules/marker_board_test.cc rules/match_test.cc rules/room_test.cc
-          rules/sequence_test.cc
+          rules/marker_board_test.cc rules/match_clock_test.cc rules/match_test.cc
+          rules/review_test.cc rules/room_test.cc rules/sequence_test.cc
   LINK game_rules nlohmann_json::nlohmann_json)
 
 gridworks_test(game_database_test DATABASE

@@ -22,6 +22,12 @@ export async function recordsOf(stack: Stack, visitor: Visitor) {
   const token = await visitor.token();
   const payments = await paymentsClient(stack.payments, token).listPayments({});
   const { games } = await gameClient(stack.game, token).listGames({});
+  for (const { state } of games) {
+    if (state.case !== "match") continue;
+    // These move on for as long as the fixture lies unused.
+    delete state.value.moveDeadline;
+    delete state.value.claimWinTime;
+  }
   return {
     user: await visitor.me(),
     payments: toJson(ListPaymentsResponseSchema, payments),

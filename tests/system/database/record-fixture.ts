@@ -8,9 +8,11 @@ import {
   Match_Phase,
   Opponent,
 } from "../../../clients/web/src/gen/gridworks/game/v1/battleship_pb.js";
-import { newGrid } from "../../support/grids.ts";
+import { BridgeSocket } from "../../support/bridge.ts";
+import { GridStream, newGrid } from "../../support/grids.ts";
 import { type GameClient, gameClient } from "../../support/grpc.ts";
 import { newPayer } from "../../support/payments.ts";
+import { setBias } from "../../support/rooms.ts";
 import { Stack } from "../../support/stack.ts";
 import { signedIn, Visitor } from "../../support/visitor.ts";
 import { FIXTURES, type Fixture, recordsOf } from "./fixture.ts";
@@ -46,12 +48,38 @@ async function populate(stack: Stack, ada: string, grace: string) {
   await game({ case: "sequence", value: {} }, ...[3, 9, 3, 3, 1].map(toggle));
   await game({ case: "markerBoard", value: {} }, ...["A1", "B2", "B2", "J10"].map(cycle));
 
+  const room = await game(
+    { case: "room", value: { name: "Front desk" } },
+    { case: "renameRoom", value: { name: "Café 😀" } },
+  );
+  using socket = await BridgeSocket.open(stack.url, { token: grace });
+  using member = new GridStream(socket, { room });
+  await member.nextState();
+  await setBias(member, "é");
+  await game({ case: "room", value: {} }, { case: "restrictBias", value: { ownerOnly: true } });
+
   const match = (opponent: Opponent): Kind => ({ case: "match", value: { opponent } });
   const fire = (cell: string): Move => ({ case: "fire", value: { cell } });
   const place: Move = { case: "placeFleet", value: {} };
   await game(match(Opponent.FRIEND), place);
   await game(match(Opponent.COMPUTER_HARD), place, fire("E5"), fire("F6"));
   await game(match(Opponent.COMPUTER_EASY), place, fire("A1"), { case: "resign", value: {} });
+  const hinted = await game(match(Opponent.COMPUTER_NORMAL), place);
+  await first.getHint({ gameId: hinted });
+  for (const move of [
+    fire("C3"),
+    { case: "resign", value: {} },
+    { case: "share", value: { shared: true } },
+  ] satisfies Move[]) {
+    await first.playMove({ gameId: hinted, move });
+  }
+  const moveTimeLimit = { seconds: 86_400n };
+  const limited: Kind = { case: "match", value: { opponent: Opponent.FRIEND, moveTimeLimit } };
+  await game(limited, { case: "callOff", value: {} });
+  // Its limit is running, and waits for the programs that open the fixture.
+  const running = await game(limited, place);
+  await second.joinGame({ gameId: running });
+  await second.playMove({ gameId: running, move: place });
   for (const shots of [30, 200]) {
     const gameId = await game(match(Opponent.FRIEND), place);
     await second.joinGame({ gameId });

@@ -7,6 +7,7 @@ import { expect, test } from "vitest";
 import { Match_Phase } from "../../../clients/web/src/gen/gridworks/game/v1/battleship_pb.js";
 import type { Game } from "../../../clients/web/src/gen/gridworks/game/v1/game_pb.js";
 import { bearer, overApi } from "../../support/api.ts";
+import { GridStream } from "../../support/grids.ts";
 import { gameClient, paymentsClient } from "../../support/grpc.ts";
 import { allPayments, newPayer } from "../../support/payments.ts";
 import { Stack } from "../../support/stack.ts";
@@ -20,6 +21,7 @@ const names = globSync("*.sql", { cwd: FIXTURES }).map((file) => path.parse(file
 function nextMove({ state }: Game) {
   if (state.case === "sequence") return { case: "toggle", value: { square: 7 } } as const;
   if (state.case === "markerBoard") return { case: "cycle", value: { cell: "C3" } } as const;
+  if (state.case === "room") return { case: "renameRoom", value: { name: "Hall" } } as const;
   if (state.value?.phase !== Match_Phase.PLAYING) return undefined;
   return { case: "fire", value: { cell: "J10" } } as const;
 }
@@ -71,6 +73,10 @@ test.concurrent.for(names)("the database %s opens with today's programs", async 
   const games = (await player.listGames({})).games.filter(nextMove);
   expect(games.length).toBeGreaterThanOrEqual(2);
   for (const game of games) {
+    if (game.state.case === "room" && !game.state.value.ownerOnlyBias) {
+      using member = new GridStream(stack.grid, { room: game.id });
+      expect(await member.nextState()).toMatchObject({ bias: "é", room: { biasSetBy: "grace" } });
+    }
     const reply = await player.playMove({ gameId: game.id, move: nextMove(game) });
     expect(reply.game?.version).toBe(game.version + 1);
   }

@@ -1,10 +1,14 @@
 import { afterAll, afterEach, describe, expect, test } from "vitest";
 
-import { Match_Phase, Seat } from "../../../clients/web/src/gen/gridworks/game/v1/battleship_pb.js";
+import {
+  Match_Phase,
+  Opponent,
+  Seat,
+} from "../../../clients/web/src/gen/gridworks/game/v1/battleship_pb.js";
 import { failure, statusOf } from "../../support/grpc.ts";
 import { Stack } from "../../support/stack.ts";
 import { newGuest, newUser } from "../../support/tokens.ts";
-import { beginMatch, fire, matchOf, Player, SEQUENCE, toggle } from "./player.ts";
+import { against, beginMatch, fire, matchOf, Player, SEQUENCE, toggle } from "./player.ts";
 
 const stack = await Stack.start({ programs: ["game"] });
 afterAll(() => stack.close());
@@ -60,6 +64,10 @@ describe("adoption", () => {
     const friend = new Player(stack.game, newGuest());
     const id = await beginMatch(guest, friend);
     const before = await friend.get(id);
+    // Only the name follows the new owner.
+    matchOf(before).first!.playerName = matchOf(
+      await user.create(against(Opponent.FRIEND)),
+    ).first!.playerName;
     const feed = user.watch(id);
     expect(matchOf(await feed.next()).yourSeat).toBe(Seat.UNSPECIFIED);
 

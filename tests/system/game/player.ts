@@ -18,6 +18,10 @@ export type Move = NonNullable<MessageInitShape<typeof PlayMoveRequestSchema>["m
 export const SEQUENCE: Kind = { case: "sequence", value: {} };
 export const MARKER_BOARD: Kind = { case: "markerBoard", value: {} };
 export const against = (opponent: Opponent): Kind => ({ case: "match", value: { opponent } });
+export const limitedTo = (seconds: number): Kind => ({
+  case: "match",
+  value: { opponent: Opponent.FRIEND, moveTimeLimit: { seconds: BigInt(seconds) } },
+});
 
 /** Each ship at the start of a row of its own. */
 export const FLEET = [
@@ -57,14 +61,29 @@ export function matchOf({ state }: Game) {
 
 const gameOf = async (call: Promise<{ game?: Game | undefined }>) => (await call).game!;
 
+function gamesOf(responses: AsyncIterable<{ game?: Game | undefined }>): Feed<Game> {
+  return Feed.from(
+    (async function* () {
+      for await (const { game } of responses) yield game!;
+    })(),
+  );
+}
+
+function untilStopped(stop = new AbortController()) {
+  onTestFinished(() => {
+    stop.abort();
+  });
+  return { signal: stop.signal };
+}
+
 /** One owner's calls to one replica. */
 export class Player {
   readonly owner: string;
   readonly client: GameClient;
 
-  constructor(replica: Program, owner = newUser(), guest?: string) {
+  constructor(replica: Program, owner = newUser(), guest?: string, login?: string) {
     this.owner = owner;
-    this.client = gameClient(replica, mintToken(owner, { claims: { guest } }));
+    this.client = gameClient(replica, mintToken(owner, { claims: { guest, login } }));
   }
 
   create = (kind: Kind, requestId = "") => gameOf(this.client.createGame({ kind, requestId }));
@@ -79,23 +98,27 @@ export class Player {
     return gameOf(this.client.playMove({ gameId, move, ...options }));
   }
 
-  /** Watches until the test ends, or `stop` aborts. */
-  watch(gameId: string, stop = new AbortController()): Feed<Game> {
-    onTestFinished(() => {
-      stop.abort();
-    });
-    const responses = this.client.watchGame({ gameId }, { signal: stop.signal });
-    return Feed.from(
-      (async function* () {
-        for await (const { game } of responses) yield game!;
-      })(),
-    );
+  /** Like the other streams, it lasts until the test ends, or `stop` aborts. */
+  watch(gameId: string, stop?: AbortController): Feed<Game> {
+    return gamesOf(this.client.watchGame({ gameId }, untilStopped(stop)));
+  }
+
+  findOpponent(stop?: AbortController): Feed<Game> {
+    return gamesOf(this.client.findOpponent({}, untilStopped(stop)));
+  }
+
+  watchAll() {
+    return Feed.from(this.client.watchGames({}, untilStopped()));
   }
 }
 
 /** A match in which both have placed FLEET, and `first` is to fire. Returns its id. */
-export async function beginMatch(first: Player, second: Player): Promise<string> {
-  const { id } = await first.create(against(Opponent.FRIEND));
+export async function beginMatch(
+  first: Player,
+  second: Player,
+  kind = against(Opponent.FRIEND),
+): Promise<string> {
+  const { id } = await first.create(kind);
   await second.join(id);
   await first.play(id, place());
   await second.play(id, place());

@@ -41,7 +41,8 @@ test.for(ENCODINGS)("a %s frame's trace reaches all three programs", async (enco
 test("a stream's trace crosses the relay", async () => {
   const { id, traceparent, lineIn } = newTrace();
   using socket = await BridgeSocket.open(stack.url);
-  socket.send({ id: 1, method: "gridworks.grid.v1.GridService/StreamGrids", traceparent });
+  const method = "gridworks.grid.v1.GridService/StreamGrids";
+  socket.send({ id: 1, method, halfClose: true, traceparent });
   expect(await lineIn(stack.grid, "relayed call opened")).toMatchObject({ trace_id: id });
 });
 

@@ -48,6 +48,8 @@ const STEPS = [
   placeFleet,
   ...["GetGame", "WatchGame", "JoinGame", "DeleteGame"].map((method) => step(method, { gameId })),
   step("RematchGame", { gameId: gameFrom(resign) }),
+  step("ReviewMatch", { gameId: gameFrom(resign) }),
+  step("GetRecord", { gameId }),
   step("GetHint", { gameId: gameFrom(placeFleet) }),
 ];
 

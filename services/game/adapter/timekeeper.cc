@@ -1,0 +1,23 @@
+#include "services/game/adapter/timekeeper.h"
+
+#include "services/game/store/clock.h"
+#include "services/platform/base/log.h"
+
+namespace gridworks::game {
+
+Timekeeper::Timekeeper(EventLoop& loop, postgres::Database& database)
+    : database_(database), timer_(loop, [this, &loop] { Spawn(loop, Tick()); }) {
+  timer_.Set(loop.Now());
+}
+
+Task<void> Timekeeper::Tick() {
+  const absl::StatusOr<Beat> beat = co_await database_.Run(&KeepTime);
+  if (beat.ok() && beat->outage > absl::ZeroDuration()) {
+    LogInfo("put off the deadlines of matches after an outage",
+            {{"ms", absl::ToInt64Milliseconds(beat->outage)}});
+  }
+  const bool has_more = beat.ok() && beat->has_more;
+  timer_.SetAfter(absl::ToChronoMilliseconds(has_more ? absl::ZeroDuration() : kBeatPeriod));
+}
+
+}  // namespace gridworks::game
