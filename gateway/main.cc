@@ -87,9 +87,10 @@ absl::Status Run(const Settings& settings) {
   AccountRoutes account(loop, auth_options,
                         {auth, sign_ins, keys, browsers, bearers, eraser, limits});
   ConnectRoutes connect(loop, bridge, bearers);
+  PublishedKeys receipt_keys(loop, *payments);
   http::Server server(loop, [&] { return database.ready(); });
   Site site(loop, metrics, std::move(site_options), auth_options,
-            {server, auth, account, connect, browsers, bearers, bridge});
+            {server, auth, account, connect, browsers, bearers, bridge, receipt_keys});
   RETURN_IF_ERROR(server.Listen(options));
   RETURN_IF_ERROR(metrics.Serve(options.host, options.metrics_port));
   server.Run(std::bind_front(&Site::Handle, &site), std::bind_front(&Site::LimitFor, &site));

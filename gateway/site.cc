@@ -93,6 +93,7 @@ std::span<const Site::Route> Site::Find(absl::string_view path) {
       {"/api/grpc.json", Route::kGet, &Site::GrpcAddresses},
       {"/api/*", Route::kConnect, &Site::Api<&ConnectRoutes::Call>},
       {"/config.json", Route::kGet, &Site::Config},
+      {"/.well-known/jwks.json", Route::kGet, &Site::ReceiptKeys},
       {"/healthz", Route::kGet, &Site::Alive},
       {"/readyz", Route::kGet, &Site::Ready},
       {"/auth/login", Route::kNavigation, &Site::Auth<&AuthRoutes::Login>},
@@ -245,6 +246,8 @@ Task<Response> Site::GrpcAddresses(const Request& /*request*/) {
         {"gridworks.payments.v1.PaymentService", address(options_.payments_address)}}}};
   co_return http::JsonResponse(200, body);
 }
+
+Task<Response> Site::ReceiptKeys(const Request& /*request*/) { return parts_.receipt_keys.Serve(); }
 
 Task<Response> Site::Alive(const Request& /*request*/) { co_return Response::Text(200, "ok"); }
 

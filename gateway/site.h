@@ -6,6 +6,7 @@
 #include "gateway/account/account_routes.h"
 #include "gateway/connect/connect_routes.h"
 #include "gateway/http/server.h"
+#include "gateway/receipts/published_keys.h"
 #include "gateway/site_options.h"
 #include "gateway/throttle.h"
 
@@ -22,6 +23,7 @@ class Site {
     SocketAuth& browsers;
     BearerAuth& bearers;
     Bridge& bridge;
+    PublishedKeys& receipt_keys;
   };
 
   Site(const EventLoop& loop, Metrics& metrics, SiteOptions options,
@@ -41,6 +43,7 @@ class Site {
   Task<http::Response> File(const http::Request& request);
   Task<http::Response> Config(const http::Request& request);
   Task<http::Response> GrpcAddresses(const http::Request& request);
+  Task<http::Response> ReceiptKeys(const http::Request& request);
   Task<http::Response> Alive(const http::Request& request);
   Task<http::Response> Ready(const http::Request& request);
   Task<http::Response> Upgrade(const http::Request& request);

@@ -37,7 +37,8 @@ proto_library(frames_proto "${here}" gridworks/gateway/v1/frames.proto)
 proto_library(grid_proto "${here}" gridworks/grid/v1/grid.proto gridworks/grid/v1/relay.proto)
 target_link_libraries(grid_proto PUBLIC frames_proto)
 
-proto_library(payments_proto "${here}" gridworks/payments/v1/payments.proto)
+proto_library(payments_proto "${here}"
+  gridworks/payments/v1/payments.proto gridworks/payments/v1/receipt_keys.proto)
 target_link_libraries(payments_proto PUBLIC grid_proto)
 
 proto_library(game_proto "${here}"

@@ -61,6 +61,12 @@ Command DatabaseTool(const Settings& settings, const std::string& name,
   return command;
 }
 
+std::string KeyLine(absl::string_view name, absl::string_view value) {
+  const std::string escaped =
+      absl::StrReplaceAll(value, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", " "}, {"\r", " "}});
+  return absl::StrCat(name, "=\"", escaped, "\"\n");
+}
+
 // Also those of the settings, which win over keys.env.
 absl::StatusOr<std::string> KeysInUse(const Installation& installation) {
   ASSIGN_OR_RETURN(const Settings settings,
@@ -73,10 +79,7 @@ absl::StatusOr<std::string> KeysInUse(const Installation& installation) {
   }
   std::string lines;
   for (const auto& [name, value] : settings.variables()) {
-    if (!absl::EndsWith(name, "_KEYS") || value.empty()) continue;
-    const std::string escaped =
-        absl::StrReplaceAll(value, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", " "}, {"\r", " "}});
-    absl::StrAppend(&lines, name, "=\"", escaped, "\"\n");
+    if (absl::EndsWith(name, "_KEYS") && !value.empty()) lines += KeyLine(name, value);
   }
   return lines;
 }
@@ -182,16 +185,21 @@ absl::Status RestoreHosted(const Installation& installation, bool replace, Works
 absl::Status RestoreFrom(const Installation& installation, const BackupRequest& request, int file) {
   const DataDirectory& data = installation.data;
   ASSIGN_OR_RETURN(const auto workspace, Workspace::Create());
-  ASSIGN_OR_RETURN(const Variables keys, Unpack(request.file, file, *workspace));
-  ASSIGN_OR_RETURN(const std::string key_lines, ReadFile(workspace->path() / kKeysFile));
+  ASSIGN_OR_RETURN(Variables keys, Unpack(request.file, file, *workspace));
+  ASSIGN_OR_RETURN(std::string key_lines, ReadFile(workspace->path() / kKeysFile));
   if (data.IsLocked()) {
     return absl::FailedPreconditionError(
         absl::StrCat(data.root.string(), " is in use. Stop Gridworks first (",
                      installation.HowToStop(), "). Nothing was changed."));
   }
   ASSIGN_OR_RETURN(const Descriptor lock, data.Lock());
-  const bool has_other_keys =
-      fs::exists(data.keys()) && ReadEnvFile(data.keys()).value_or(Variables()) != keys;
+  const Variables present = ReadEnvFile(data.keys()).value_or(Variables());
+  // A backup from before receipts must not undo those that were given out since.
+  if (const auto kept = present.find(kReceiptKeys);
+      kept != present.end() && keys.insert(*kept).second) {
+    key_lines += KeyLine(kept->first, kept->second);
+  }
+  const bool has_other_keys = fs::exists(data.keys()) && present != keys;
   if (has_other_keys && !request.replace) {
     return NeedsReplace(data.root.string() + " has other keys");
   }

@@ -8,8 +8,13 @@
 
 namespace gridworks::cli {
 
+inline constexpr const char* kReceiptKeys = "GRIDWORKS_RECEIPT_KEYS";
+
 // A fresh key of each kind, as .env lines.
 std::string NewKeyLines();
+
+// Gives a new data directory its keys, and one from before receipts the key that it lacks.
+absl::Status MakeMissingKeys(const Settings& settings, const DataDirectory& data);
 
 // `settings`, with the keys that it lacks taken from those kept in the data directory, if any.
 absl::StatusOr<Settings> WithStoredKeys(const Settings& settings, const DataDirectory& data);

@@ -88,6 +88,7 @@ absl::Status StartProgram(Supervisor& supervisor, const Program& program, Variab
   if (program.metrics_port) {
     environment["GRIDWORKS_METRICS_PORT"] = absl::StrCat(*program.metrics_port);
   }
+  if (program.name != "payments") environment.erase(kReceiptKeys);
   const auto path =
       std::filesystem::read_symlink("/proc/self/exe").replace_filename("gridworks-" + program.name);
   return supervisor.Start(
@@ -168,9 +169,7 @@ absl::Status Up(const Installation& installation, UpOptions options) {
   if (was_killed) RetryFor(kPortPatience, [&] { return CheckPorts(programs, settings).ok(); });
   RETURN_IF_ERROR(CheckPorts(programs, settings));
 
-  if (!std::filesystem::exists(data.keys())) {
-    RETURN_IF_ERROR(ReplaceFile(data.keys(), NewKeyLines()));
-  }
+  RETURN_IF_ERROR(MakeMissingKeys(settings, data));
   ASSIGN_OR_RETURN(const Settings with_keys, WithStoredKeys(settings, data));
   const absl::Status status = Serve(installation, with_keys, programs, options);
   return absl::IsCancelled(status) ? absl::OkStatus() : status;

@@ -38,8 +38,13 @@ services:
       - bash
       - -euc
       - |
-        [ ! -e .env ] || exit 0
         umask 077
+        if [ -e .env ]; then
+          # A volume from before receipts lacks their key.
+          grep -q '^[^#]*GRIDWORKS_RECEIPT_KEYS' .env ||
+            printf '\n%s\n' "$$(gridworks keys | grep RECEIPT_KEYS)" >>.env
+          exit 0
+        fi
         od -An -N24 -tx1 /dev/urandom | tr -d ' \n' >postgres-password
         gridworks keys >.env.new
         echo "GRIDWORKS_DATABASE_URL=postgresql://gridworks:$$(cat postgres-password)@postgres:5432/gridworks" >>.env.new

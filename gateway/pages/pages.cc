@@ -9,8 +9,8 @@
 namespace gridworks::gateway {
 namespace {
 
-constexpr std::array<absl::string_view, 6> kPages = {"/account", "/api-docs", "/battleship",
-                                                     "/login",   "/payments", "/sequence"};
+constexpr std::array<absl::string_view, 7> kPages = {
+    "/account", "/api-docs", "/battleship", "/login", "/payments", "/sequence", "/verify"};
 
 // It travels to GitHub and back inside the OAuth state.
 constexpr size_t kMaxReturnToLength = 512;
@@ -29,7 +29,7 @@ bool IsPage(absl::string_view path) {
 
 bool NeedsUser(absl::string_view page, bool guests) {
   absl::ConsumeSuffix(&page, "/");
-  return guests ? page == "/payments" || page == "/account" : page != "/login";
+  return guests ? page == "/payments" || page == "/account" : page != "/login" && page != "/verify";
 }
 
 std::optional<std::string> PageBeforePunctuation(std::string path) {

@@ -1,4 +1,5 @@
 #include "services/payments/adapter/payment_service.h"
+#include "services/payments/adapter/receipt_key_service.h"
 #include "services/payments/store/payment_store.h"
 #include "services/platform/account/account_service.h"
 #include "services/platform/base/program.h"
@@ -14,6 +15,7 @@ constexpr ProgramInfo kInfo = {
     .settings = R"(
   GRIDWORKS_PORT           The gRPC port (8083)
   GRIDWORKS_TOKEN_KEYS     The keys that sign bearer tokens; required
+  GRIDWORKS_RECEIPT_KEYS   The keys that sign receipts; without them there are none
   GRIDWORKS_DATABASE_URL   PostgreSQL; required
   GRIDWORKS_DATABASE_POOL_SIZE
                            Connections to it (4)
@@ -22,6 +24,7 @@ constexpr ProgramInfo kInfo = {
 
 absl::Status Run(const Settings& settings) {
   ASSIGN_OR_RETURN(const KeyRing token_keys, KeyRing::FromSetting(settings, "TOKEN_KEYS"));
+  ASSIGN_OR_RETURN(const ReceiptKeys receipt_keys, ReceiptKeys::FromSettings(settings));
   ASSIGN_OR_RETURN(auto database_options, postgres::DatabaseOptions::FromSettings(settings));
 
   MainLoop loop;
@@ -29,7 +32,7 @@ absl::Status Run(const Settings& settings) {
   ASSIGN_OR_RETURN(const auto grid, rpc::Connect(loop, settings, "GRID_ADDR", "127.0.0.1:8081"));
   postgres::Database database(loop, metrics, std::move(database_options),
                               {.name = "payments", .migrations = Migrations()});
-  PaymentService service(loop, database, *grid, token_keys, metrics);
+  PaymentService service(loop, database, *grid, token_keys, receipt_keys, metrics);
   rpc::Router router(loop, rpc::Access::Users(token_keys));
   service.AddTo(router);
   account::AccountService accounts(database,
@@ -37,6 +40,9 @@ absl::Status Run(const Settings& settings) {
                                      return PaymentStore(db, owner).EraseSome();
                                    });
   accounts.AddTo(router);
+  ReceiptKeyService key_set(receipt_keys);
+  router.SetAccess(rpc::Access::Anyone());
+  key_set.AddTo(router);
   return rpc::Serve(settings, /*default_port=*/8083, loop, metrics, router,
                     [&] { return database.ready(); });
 }

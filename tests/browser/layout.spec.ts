@@ -81,7 +81,7 @@ test("the generator and payments keep their shape", async ({ page, stack }) => {
   await button(page, "Delete Tea").press("Enter");
   await expect(names(page)).toHaveCount(1);
   await expectTidy(page, "payments");
-  for (const action of ["Edit", "Show the grid of"]) {
+  for (const action of ["Edit", "Show the grid of", "Share a receipt of"]) {
     await button(page, `${action} Analytical engine`).press("Enter");
     await expectTidy(page, action.split(" ")[0]);
     await page.keyboard.press("Escape");

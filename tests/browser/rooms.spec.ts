@@ -18,6 +18,7 @@ import {
 import { button } from "./games/battleshipScreen.ts";
 import { biasBox, expectBiasedGrid, onScreen, pause, streamStatus } from "./generatorPage.ts";
 import { names, save, saveButton } from "./paymentsPage.ts";
+import { scan } from "./scanner.ts";
 import { SlowLink } from "./SlowLink.ts";
 
 /** As long as a name may be, with markup, right-to-left text and a word that fits no phone. */
@@ -56,7 +57,7 @@ test("two browsers share one grid and one bias, until the owner deletes the room
   await signIn(page, newLogin(), "/");
   await biasBox(page).press("z");
   await button(page, "Share this grid").dblclick();
-  await expect(page.getByRole("img", { name: /^QR code/ })).toBeVisible();
+  expect(await scan(page)).toBe(page.url());
   await expect(page.getByLabel("Room link")).toHaveValue(page.url());
   await expectFitsPhone(page);
   await page.keyboard.press("Escape");

@@ -1,4 +1,11 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 import { parseEnv } from "node:util";
 
@@ -10,6 +17,7 @@ import { gameClient, gridClient, paymentsClient } from "../support/grpc.ts";
 import { makeScratch } from "../support/paths.ts";
 import { Postgres, POSTGRES_BIN } from "../support/postgres.ts";
 import { Program } from "../support/program.ts";
+import { keySetOf } from "../support/receipts.ts";
 import { Stack } from "../support/stack.ts";
 import { mintToken, newUser, SEAL_KEY, TOKEN_KEY } from "../support/tokens.ts";
 import { Visitor } from "../support/visitor.ts";
@@ -70,6 +78,7 @@ test("a backup taken under load is one moment, and is the same site elsewhere", 
   const taken = await here.run(["backup", file]);
   const during = load.saved.length - before.length;
   await load.stop();
+  const published = await keySetOf(here.url);
   await launcher.stop();
   expect(taken).toMatchObject({ code: 0, stderr: "" });
   expect(during).toBeGreaterThan(0);
@@ -78,6 +87,7 @@ test("a backup taken under load is one moment, and is the same site elsewhere", 
   expect(await there.run(["restore", file])).toMatchObject({ code: 0 });
   const second = await there.up();
   expect(keysOf(there)).toEqual(keysOf(here));
+  expect(await keySetOf(there.url)).toEqual(published);
   const ids = (await there.query("SELECT id FROM payments.payments")).split("\n");
   expect(ids).toEqual(expect.arrayContaining(before));
   // Each game came after its owner's payment, and only the writers at work lie in between.
@@ -185,6 +195,9 @@ test("a hosted database is saved and replaced whole, and nobody else's part of i
   onTestFinished(() => empty.close());
   const other = { GRIDWORKS_DATABASE_URL: empty.url };
   expect(await site.run(["backup", "none"], other)).toMatchObject(refusal("holds nothing"));
+  // The backup has no receipt key, so one that was made since is no conflict, and stays.
+  appendFileSync(path.join(site.data, "keys.env"), "GRIDWORKS_RECEIPT_KEYS=later\n");
   expect(await site.run(["restore", "file"], other)).toMatchObject({ code: 0 });
+  expect(keysOf(site)).toEqual({ ...keys, GRIDWORKS_RECEIPT_KEYS: "later" });
   expect(await empty.query("SELECT id FROM payments.payments")).toEqual([{ id: saved }]);
 });

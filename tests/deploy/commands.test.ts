@@ -19,7 +19,9 @@ describe("gridworks keys", () => {
   test("prints fresh keys each time, as lines that work as a .env", async () => {
     const site = await Site.create();
     const { stdout } = await site.run(["keys"]);
-    expect(stdout).toMatch(/^GRIDWORKS_TOKEN_KEYS=(\w{64})\nGRIDWORKS_SEAL_KEYS=(?!\1)\w{64}\n$/);
+    expect(stdout).toMatch(
+      /^GRIDWORKS_TOKEN_KEYS=(\w{64})\nGRIDWORKS_SEAL_KEYS=(?!\1)(\w{64})\nGRIDWORKS_RECEIPT_KEYS=(?!\1|\2)\w{64}\n$/,
+    );
     expect((await site.run(["keys"])).stdout).not.toBe(stdout);
     writeFileSync(path.join(site.home, ".env"), stdout);
     expect(await site.token("ada")).toMatch(/^[\w-]+\.[\w-]+\.[\w-]+$/);

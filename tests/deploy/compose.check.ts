@@ -38,6 +38,17 @@ test("the keys are made on the first start, and kept on the next", async () => {
   expect(await runKeys(volume)).toEqual(first);
 });
 
+test("a volume from before receipts gets their key, once", async () => {
+  const volume = makeScratch();
+  writeFileSync(path.join(volume, ".env"), "GRIDWORKS_SEAL_KEYS=old");
+  const keys = await runKeys(volume);
+  expect(keys).toEqual({
+    GRIDWORKS_SEAL_KEYS: "old",
+    GRIDWORKS_RECEIPT_KEYS: expect.stringMatching(/^\w{64}$/),
+  });
+  expect(await runKeys(volume)).toEqual(keys);
+});
+
 describe.for(Object.entries({ local, production, https }))("%s", ([, services]) => {
   const programs = Object.keys(services).filter((name) => services[name].build?.target === name);
 

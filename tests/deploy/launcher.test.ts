@@ -20,6 +20,7 @@ import { BIN } from "../support/paths.ts";
 import { isListening } from "../support/ports.ts";
 import { Postgres, POSTGRES_BIN } from "../support/postgres.ts";
 import { Visitor } from "../support/visitor.ts";
+import { keySetOf } from "../support/receipts.ts";
 import { until } from "../support/waiting.ts";
 import { doMainJob, listPaymentIds } from "./main-job.ts";
 import { isRunning, Site } from "./site.ts";
@@ -49,7 +50,14 @@ describe("gridworks up", () => {
     expect(readdirSync(path.join(site.data, "run"))).toEqual([]);
     expect(JSON.parse(site.read("logs/grid.log").split("\n")[0])).toHaveProperty("message");
 
+    // As a release from before receipts left it, and an editor that drops the last line break.
+    const older = site.read("keys.env").replace(/\nGRIDWORKS_RECEIPT_KEYS=\w+/, "");
+    expect(older).not.toBe(site.read("keys.env"));
+    writeFileSync(path.join(site.data, "keys.env"), older);
+
     await site.up(["--development"]);
+    expect(site.read("keys.env")).toMatch(new RegExp(`^${older}\nGRIDWORKS_RECEIPT_KEYS=\\w{64}$`));
+    expect((await keySetOf(site.url)).keys).toHaveLength(1);
     expect(await listPaymentIds(site.url, token)).toEqual([payment]);
     expect(await config(site)).toMatchObject({ development: true });
   });

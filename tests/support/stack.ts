@@ -5,7 +5,7 @@ import { WEB_ROOT } from "./paths.ts";
 import { type PortBlock, reservePorts } from "./ports.ts";
 import { Postgres } from "./postgres.ts";
 import { Program, type ProgramName, type Settings } from "./program.ts";
-import { mintToken, SEAL_KEY, TOKEN_KEY } from "./tokens.ts";
+import { mintToken, RECEIPT_KEY, SEAL_KEY, TOKEN_KEY } from "./tokens.ts";
 import { until } from "./waiting.ts";
 
 // Each comes after the programs that it calls.
@@ -126,6 +126,7 @@ export class Stack implements AsyncDisposable {
     this.configure({
       TOKEN_KEYS: TOKEN_KEY,
       SEAL_KEYS: SEAL_KEY,
+      RECEIPT_KEYS: RECEIPT_KEY,
       DATABASE_URL: this.postgres.url,
       GRID_ADDR: this.#target("grid"),
       GAME_ADDR: this.#target("game"),

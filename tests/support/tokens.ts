@@ -2,6 +2,7 @@ import { createHmac, randomBytes, randomInt } from "node:crypto";
 
 /** The keys that every stack has unless a test sets others. */
 export const TOKEN_KEY = "token-key-that-only-the-tests-use-0001";
+export const RECEIPT_KEY = "receipt-key-that-only-the-tests-use-01";
 export const SEAL_KEY = "seal-key-that-only-the-tests-use-00001";
 
 export interface TokenOptions {

@@ -18,6 +18,10 @@ spec:
           env:
             - name: GRIDWORKS_TOKEN_KEYS
               valueFrom: { secretKeyRef: { name: gridworks-keys, key: GRIDWORKS_TOKEN_KEYS } }
+            # A secret from before receipts lacks it.
+            - name: GRIDWORKS_RECEIPT_KEYS
+              valueFrom:
+                secretKeyRef: { name: gridworks-keys, key: GRIDWORKS_RECEIPT_KEYS, optional: true }
             - name: GRIDWORKS_DATABASE_URL
               valueFrom: { secretKeyRef: { name: gridworks-database, key: GRIDWORKS_DATABASE_URL } }
             - name: GRIDWORKS_GRID_ADDR

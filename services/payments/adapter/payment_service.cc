@@ -4,6 +4,7 @@
 
 #include "gridworks/grid/v1/grid.rpc.h"
 #include "services/payments/adapter/list_request.h"
+#include "services/payments/rules/receipt.h"
 #include "services/payments/store/payment_store.h"
 #include "services/platform/base/cause.h"
 #include "services/platform/base/errors.h"
@@ -25,10 +26,12 @@ absl::StatusOr<Response> AnswerWith(absl::StatusOr<v1::Payment> payment) {
 }  // namespace
 
 PaymentService::PaymentService(EventLoop& loop, postgres::Database& database, rpc::Channel& grid,
-                               KeyRing token_keys, Metrics& metrics)
-    : database_(database),
+                               KeyRing token_keys, ReceiptKeys receipt_keys, Metrics& metrics)
+    : loop_(loop),
+      database_(database),
       grid_(grid),
       token_keys_(std::move(token_keys)),
+      receipt_keys_(std::move(receipt_keys)),
       feed_(loop, database, kChangeChannel, metrics,
             metrics.Gauge("watched_accounts", "Users with an open WatchPayments call.")) {}
 
@@ -113,6 +116,21 @@ Task<absl::StatusOr<v1::ListPaymentRevisionsResponse>> PaymentService::ListPayme
   CO_ASSIGN_OR_RETURN(auto revisions, co_await WithStore(context, read));
   v1::ListPaymentRevisionsResponse response;
   for (v1::Payment& revision : revisions) *response.add_revisions() = std::move(revision);
+  co_return response;
+}
+
+Task<absl::StatusOr<v1::GetReceiptResponse>> PaymentService::GetReceipt(
+    Context& context, v1::GetReceiptRequest request) {
+  CO_ASSIGN_OR_RETURN(const std::string id, rpc::ParseId(request.payment_id(), "payment_id"));
+  if (receipt_keys_.empty()) {
+    co_return NotNow("NO_RECEIPT_KEY",
+                     "this site gives no receipts until its operator sets GRIDWORKS_RECEIPT_KEYS");
+  }
+  const auto read = [&](PaymentStore& store) { return store.Revisions(id); };
+  CO_ASSIGN_OR_RETURN(const auto revisions, co_await WithStore(context, read));
+  CO_ASSIGN_OR_RETURN(const std::string payload, ReceiptPayload(revisions, loop_.WallTime()));
+  v1::GetReceiptResponse response;
+  response.set_receipt(receipt_keys_.Sign(payload));
   co_return response;
 }
 

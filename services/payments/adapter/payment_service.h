@@ -2,6 +2,7 @@
 
 #include "gridworks/payments/v1/payments.rpc.h"
 #include "services/payments/adapter/watched_account.h"
+#include "services/payments/rules/receipt_keys.h"
 #include "services/platform/base/key_ring.h"
 #include "services/platform/feed/change_feed.h"
 #include "services/platform/postgres/database.h"
@@ -13,7 +14,7 @@ namespace gridworks::payments {
 class PaymentService final : public v1::PaymentService {
  public:
   PaymentService(EventLoop& loop, postgres::Database& database, rpc::Channel& grid,
-                 KeyRing token_keys, Metrics& metrics);
+                 KeyRing token_keys, ReceiptKeys receipt_keys, Metrics& metrics);
 
   Task<absl::StatusOr<v1::CreatePaymentResponse>> CreatePayment(
       Context& context, v1::CreatePaymentRequest request) override;
@@ -23,6 +24,8 @@ class PaymentService final : public v1::PaymentService {
                                                           v1::GetPaymentRequest request) override;
   Task<absl::StatusOr<v1::ListPaymentRevisionsResponse>> ListPaymentRevisions(
       Context& context, v1::ListPaymentRevisionsRequest request) override;
+  Task<absl::StatusOr<v1::GetReceiptResponse>> GetReceipt(Context& context,
+                                                          v1::GetReceiptRequest request) override;
   Task<absl::StatusOr<v1::UpdatePaymentResponse>> UpdatePayment(
       Context& context, v1::UpdatePaymentRequest request) override;
   Task<absl::StatusOr<v1::DeletePaymentResponse>> DeletePayment(
@@ -39,9 +42,11 @@ class PaymentService final : public v1::PaymentService {
   template <typename Work>
   auto WithStore(const Context& context, Work work);
 
+  const EventLoop& loop_;
   postgres::Database& database_;
   rpc::UnaryClient grid_;
   KeyRing token_keys_;
+  ReceiptKeys receipt_keys_;
   ChangeFeed<WatchedAccount> feed_;
 };
 

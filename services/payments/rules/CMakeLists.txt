@@ -1,7 +1,7 @@
 gridworks_library(payments_rules
-  SOURCES day.cc money.cc order.cc payment.cc search.cc
+  SOURCES day.cc money.cc order.cc payment.cc receipt.cc receipt_keys.cc search.cc
   PUBLIC payments_proto platform_base
-  PRIVATE PkgConfig::regex)
+  PRIVATE OpenSSL::Crypto PkgConfig::regex nlohmann_json::nlohmann_json)
 
 # Turns each `"USD": 2` of currencies.json into `{"USD", 2}`.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS currencies.json)

@@ -181,6 +181,14 @@ describe.concurrent("a unary call", () => {
       404,
       "unimplemented",
     ],
+    [
+      "the service behind the published keys",
+      "gridworks.payments.v1.ReceiptKeyService/GetKeySet",
+      "{}",
+      {},
+      404,
+      "unimplemented",
+    ],
   ])("with %s is refused as the protocol says", async ([, method, body, headers, status, code]) => {
     const reply = await postApi(stack.url, method, headers, body);
     expect([reply.status, reply.headers.get("content-type")]).toEqual([status, "application/json"]);

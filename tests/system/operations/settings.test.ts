@@ -65,6 +65,7 @@ describe("a bad setting stops the program with a message that names it:", () => 
     ["game", "DATABASE_URL", { DATABASE_URL: undefined }],
     ["payments", "DATABASE_URL", { DATABASE_URL: "mysql://me:hunter2@127.0.0.1/db" }],
     ["payments", "DATABASE_URL", { DATABASE_URL: "postgresql://me:hunter2%zz@127.0.0.1/db" }],
+    ["payments", "RECEIPT_KEYS", { RECEIPT_KEYS: "hunter2" }],
     ["payments", "DATABASE_POOL_SIZE", { DATABASE_POOL_SIZE: "0" }],
     ["payments", "GRID_ADDR", { GRID_ADDR: "http://127.0.0.1:1" }],
     ["gateway", "TOKEN_KEYS", { TOKEN_KEYS: "hunter2" }],

@@ -44,6 +44,7 @@ const STEPS = [
   deletePayment,
   step("UndeletePayment", { paymentId: new Earlier("id", deletePayment, ".payment.id") }),
   step("ListPaymentRevisions", { paymentId }),
+  step("GetReceipt", { paymentId }),
   createGame,
   placeFleet,
   ...["GetGame", "WatchGame", "JoinGame", "DeleteGame"].map((method) => step(method, { gameId })),

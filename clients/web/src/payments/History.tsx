@@ -2,6 +2,7 @@ import { ArrowLeft, ReceiptText, SearchX, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
 import type { Payment } from "../gen/gridworks/payments/v1/payments_pb.js";
+import { ShareDialog } from "../receipts/ShareDialog";
 import { Button, buttonClass, Spinner } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { ErrorNotice, WaitingNotice } from "../ui/Notice";
@@ -50,6 +51,7 @@ export function History({ deleted }: { deleted: boolean }) {
   const { typed, applied, choose } = controls;
   const [showing, setShowing] = useState<Payment>();
   const [tracing, setTracing] = useState<Payment>();
+  const [sharing, setSharing] = useState<Payment>();
   const [editing, setEditing] = useState<Payment>();
   const list = usePaymentList(applied, deleted);
   const interruption = usePaymentChanges();
@@ -119,6 +121,7 @@ export function History({ deleted }: { deleted: boolean }) {
               onSort={(sort) => choose({ sort })}
               onShowGrid={setShowing}
               onShowChanges={setTracing}
+              onShare={setSharing}
               onEdit={setEditing}
             />
           </>
@@ -135,6 +138,7 @@ export function History({ deleted }: { deleted: boolean }) {
       </div>
       {showing && <SavedGridDialog payment={showing} onClose={() => setShowing(undefined)} />}
       {tracing && <TimelineDialog payment={tracing} onClose={() => setTracing(undefined)} />}
+      {sharing && <ShareDialog payment={sharing} onClose={() => setSharing(undefined)} />}
       {editing && (
         <EditDialog
           payment={payments?.find(({ id }) => id === editing.id) ?? editing}

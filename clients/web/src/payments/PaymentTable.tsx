@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { ArrowDown, ArrowUp, Grid3x3, History, Pencil, Trash2, Undo2 } from "lucide-react";
+import { ArrowDown, ArrowUp, Grid3x3, History, Pencil, Share2, Trash2, Undo2 } from "lucide-react";
 import { useWaiting } from "../api/actions";
 import type { Payment } from "../gen/gridworks/payments/v1/payments_pb.js";
 import { IconButton } from "../ui/Button";
@@ -12,10 +12,17 @@ const CELL = "md:px-3 md:py-2 md:first:pl-0 md:last:pr-0";
 interface RowActions {
   onShowGrid: (payment: Payment) => void;
   onShowChanges: (payment: Payment) => void;
+  onShare: (payment: Payment) => void;
   onEdit: (payment: Payment) => void;
 }
 
-function Row({ payment, onShowGrid, onShowChanges, onEdit }: RowActions & { payment: Payment }) {
+function Row({
+  payment,
+  onShowGrid,
+  onShowChanges,
+  onShare,
+  onEdit,
+}: RowActions & { payment: Payment }) {
   const { id: paymentId, name } = payment;
   const busy = [...useWaiting(deletion), ...useWaiting(restoration)].some(
     ({ payload }) => payload.paymentId === paymentId,
@@ -69,6 +76,11 @@ function Row({ payment, onShowGrid, onShowChanges, onEdit }: RowActions & { paym
           />
         ) : (
           <>
+            <IconButton
+              icon={Share2}
+              label={`Share a receipt of ${name}`}
+              onClick={() => onShare(payment)}
+            />
             <IconButton icon={Pencil} label={`Edit ${name}`} onClick={() => onEdit(payment)} />
             <IconButton
               icon={Trash2}

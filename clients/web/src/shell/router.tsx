@@ -28,4 +28,11 @@ export const router = createBrowserRouter([
       { path: "*", Component: NotFoundPage },
     ],
   },
+  {
+    path: "/verify",
+    // No other page needs its cryptography.
+    lazy: { Component: async () => (await import("../receipts/VerifyPage")).default },
+    HydrateFallback: () => null,
+    ErrorBoundary: CrashPage,
+  },
 ]);

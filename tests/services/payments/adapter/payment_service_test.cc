@@ -43,7 +43,8 @@ struct PaymentServiceTest : testing::Test {
   Metrics metrics;
   rpc::FakeChannel grid;
   postgres::Database database{loop, metrics, {address, 2}, {"payments", Migrations()}};
-  PaymentService service{loop, database, grid, KeyRing({KeyRing::NewKey()}), metrics};
+  PaymentService service{loop,          database, grid, KeyRing({KeyRing::NewKey()}),
+                         ReceiptKeys(), metrics};
   std::stop_source caller;
   Context context{.token = auth::Caller{auth::Owner::User("github.com", 1)},
                   .cancellation = caller.get_token(),

@@ -1,0 +1,108 @@
+import { useQuery } from "@tanstack/react-query";
+import { Printer } from "lucide-react";
+import { Link, useLocation, useNavigate } from "react-router";
+import { messageOf } from "../api/errors";
+import { Button } from "../ui/Button";
+import { Loading, Notice } from "../ui/Notice";
+import { Page } from "../ui/Page";
+import { checkReceipt, type Flaw } from "./check";
+import { publishedKeys } from "./keys";
+import { PasteForm } from "./PasteForm";
+import { ReceiptSheet } from "./ReceiptSheet";
+
+const REASONS: Record<Flaw, string> = {
+  unreadable: "This is no receipt, or its beginning is missing or damaged.",
+  cut: "It is cut short. Mail and chat programs break long links, so copy all of it and paste it below.",
+  algorithm: "It is not signed with Ed25519, as every receipt from this site is.",
+  foreign:
+    "Its key is not one of this site’s. It comes from somewhere else, or the site has withdrawn the key. The payment’s owner can share a new receipt.",
+  altered: "It has been altered: its signature does not match what it says.",
+};
+
+function useVerdict(text: string) {
+  return useQuery({
+    queryKey: ["verdict", text],
+    queryFn: () => checkReceipt(text, publishedKeys),
+    enabled: text !== "",
+    retry: false,
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+}
+
+function Outcome({ check }: { check: ReturnType<typeof useVerdict> }) {
+  const { data, error } = check;
+  if (error) {
+    return (
+      <Notice tone="warning" title="Could not check this receipt" error={error}>
+        <p>{messageOf(error)} Without the keys, there is no telling whether it is genuine.</p>
+        <Button className="mt-2 text-ink" onClick={() => void check.refetch()}>
+          Try again
+        </Button>
+      </Notice>
+    );
+  }
+  if (!data) return <Loading failure={null} />;
+  if (data.flaw) {
+    return (
+      <Notice tone="danger" title="Not genuine">
+        {REASONS[data.flaw]}
+      </Notice>
+    );
+  }
+  return (
+    <>
+      <Notice tone="success" title="Genuine" className="print:hidden">
+        This site signed it, and it has not been altered. It proves that the payment was recorded
+        here, not that money moved.
+      </Notice>
+      <ReceiptSheet receipt={data.receipt} />
+    </>
+  );
+}
+
+/** For someone with no account, so it stands outside the Shell, and waits for no socket or owner. */
+export default function VerifyPage() {
+  const text = useLocation().hash.slice(1);
+  const navigate = useNavigate();
+  const check = useVerdict(text);
+  const isGenuine = Boolean(check.data?.receipt);
+  const print = isGenuine && (
+    <Button icon={Printer} className="print:hidden" onClick={() => window.print()}>
+      Print
+    </Button>
+  );
+  return (
+    <div className="mx-auto max-w-4xl px-2 pb-8 xs:px-3 sm:px-6 print:p-0">
+      <header className="flex py-4 print:hidden">
+        <Link
+          to="/"
+          className="flex items-center gap-2.5 rounded-lg text-lg font-semibold tracking-tight"
+        >
+          <img src="/favicon.svg" alt="" className="size-7" />
+          Gridworks
+        </Link>
+      </header>
+      <main>
+        <Page
+          title={isGenuine ? "Receipt" : "Check a receipt"}
+          lead={
+            isGenuine
+              ? `A payment recorded at ${location.host}`
+              : "The check runs in this browser, and the receipt is sent nowhere."
+          }
+          actions={print}
+        >
+          {text && <Outcome check={check} />}
+          <PasteForm
+            title={text ? "Check another" : "Paste a receipt"}
+            onReceipt={(receipt) => {
+              void navigate({ hash: receipt });
+              scrollTo(0, 0);
+            }}
+          />
+        </Page>
+      </main>
+    </div>
+  );
+}
