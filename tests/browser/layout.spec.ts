@@ -18,12 +18,17 @@ function findFaults(): string[] {
   const { scrollWidth, clientWidth } = document.documentElement;
   if (scrollWidth > clientWidth) faults.push("the page scrolls sideways");
 
+  // Tailwind's `sr-only`, under any variant.
+  const isOnlyReadAloud = (element: Element | null): boolean =>
+    element !== null &&
+    (getComputedStyle(element).clipPath === "inset(50%)" || isOnlyReadAloud(element.parentElement));
+
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   const range = document.createRange();
   while (texts.nextNode()) {
     const parent = texts.currentNode.parentElement!;
-    if (!parent.checkVisibility() || parent.closest(".sr-only, .truncate, thead, textarea"))
-      continue;
+    if (!parent.checkVisibility() || parent.closest(".truncate, thead, textarea")) continue;
+    if (isOnlyReadAloud(parent)) continue;
     range.selectNode(texts.currentNode);
     const text = range.getBoundingClientRect();
     for (const selector of ["button, nav a", "section, dialog"]) {
@@ -100,6 +105,10 @@ test("the games keep their shape", async ({ page }) => {
   await expect(banner(page)).toContainText("at A1");
   await expectTidy(page, "battle");
   await confirm(page, "Resign", "Resign");
+  await page.getByRole("link", { name: "Review" }).press("Enter");
+  await button(page, "Share").waitFor();
+  await expectTidy(page, "review");
+  await page.goBack();
   await page.getByRole("link", { name: "My matches" }).click();
   await cell(page.getByRole("grid", { name: "Marker board" }), "B2").press("Enter");
   await button(page, "Reset").press("Enter");

@@ -11,6 +11,8 @@ export const own = (page: Page) => board(page, "Your waters");
 export const cell = (grid: Locator, name: string) => grid.locator(`[aria-label^="${name},"]`);
 export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 export const banner = (page: Page) => page.locator("[role=status][aria-label=Match]");
+export const heading = (page: Page) => page.getByRole("heading", { level: 1 });
+export const record = (page: Page) => page.getByRole("region", { name: "My record" });
 
 /** The hulls that are drawn under a board's cells. */
 export const hulls = (grid: Locator) => grid.locator("..").locator("[data-ship]");

@@ -34,6 +34,8 @@ test("following the hint plays a whole match against the computer", async ({ pag
     await expect(advice.filter({ hasNotText: `${target},` }).or(rematch)).toBeVisible();
     if (shots === 10) {
       await expect(own(page).getByLabel(/, (hit|miss)/)).toHaveCount(10);
+      await page.reload();
+      await expect(advice).toBeVisible();
       await expectAccessible(page);
       await expectFitsPhone(page);
     }
@@ -43,8 +45,11 @@ test("following the hint plays a whole match against the computer", async ({ pag
   await expect(page.getByText("All ships sunk")).toHaveCount(1);
   await expect(hulls(enemy(page))).toHaveCount(5);
   await expect(page.getByTestId("heat-map")).toBeHidden();
+  await expect(page.getByText("With hints")).toBeVisible();
   await rematch.click();
   await expect(page).toHaveTitle(/^Place your fleet · Match against the hard computer/);
+  await button(page, "Ready").click();
+  await expect(page.getByRole("switch", { name: "Hint" })).not.toBeChecked();
 });
 
 test("a match keeps its unfinished fleet, refuses a repeat, and can be resigned and deleted", async ({

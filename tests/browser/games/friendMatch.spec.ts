@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { expect, expectAccessible, expectFitsPhone, test } from "../fixtures.ts";
+import { expect, expectAccessible, expectFitsPhone, newLogin, signIn, test } from "../fixtures.ts";
 import {
   ALL_CELLS,
   banner,
@@ -8,8 +8,10 @@ import {
   cell,
   confirm,
   enemy,
+  heading,
   hulls,
   own,
+  record,
   shipCells,
   startFriendlyMatch,
   startMatch,
@@ -93,25 +95,42 @@ test("the link seats the first to press Join, and the others watch", async ({
 
   const [watcher, friend] = [await openVisitor(), await openVisitor()];
   await watcher.goto(link);
-  await expect(button(watcher, "Join")).toBeVisible();
-  await friend.goto(link);
+  await expect(button(watcher, "Join")).toBeFocused();
+  const hostName = await host.getByText("They see you as").locator("b").textContent();
+  expect(hostName).toMatch(/^\w+ \w+$/);
+  await expect(heading(watcher)).toHaveText(`${hostName} invites you to a match`);
+  await expect(watcher.getByText("you have 1 day to place your fleet")).toBeVisible();
+  const login = newLogin().padEnd(39, "w");
+  await signIn(friend, login, new URL(link).pathname);
   await button(friend, "Join").click();
+  await expect(heading(host)).toHaveText(`Match against ${login}`);
+  await expect(heading(watcher)).toHaveText(`${hostName} against ${login}`);
   await expect(banner(watcher)).toContainText("Both seats are taken");
   await expect(button(watcher, "Join")).toBeHidden();
 
   await button(friend, "Ready").click();
-  await expect(banner(watcher)).toContainText("Player 1’s turn");
+  await expect(banner(watcher)).toContainText(`${hostName}’s turn`);
   const [target] = await shipCells(own(friend), /Carrier/);
   await fire(host, friend, target);
-  await expect(banner(watcher)).toContainText(`Player 1 hit at ${target}.`);
+  await expect(banner(watcher)).toContainText(`${hostName} hit at ${target}.`);
   await expect(watcher.locator("[data-ship]")).toHaveCount(0);
   await expect(host.getByRole("switch", { name: "Hint" })).toBeHidden();
 
   await confirm(friend, "Resign", "Resign");
-  await expect(banner(host)).toContainText("You wonYour friend resigned.");
-  await expect(banner(watcher)).toContainText("Player 1 won");
-  expect(await shipCells(board(watcher, "Player 1’s waters"))).toEqual(await shipCells(own(host)));
+  await expect(banner(host)).toContainText(`You won${login} resigned.`);
+  await expect(banner(watcher)).toContainText(`${hostName} won`);
+  expect(await shipCells(board(watcher, `${hostName}’s waters`))).toEqual(
+    await shipCells(own(host)),
+  );
   await expect(watcher.locator("[data-ship]")).toHaveCount(10);
+
+  await expect(host.getByText("1 day a move · You lead 1–0")).toBeVisible();
+  await expect(friend.getByText("You trail 0–1")).toBeVisible();
+  for (const tab of [host, watcher]) await expectFitsPhone(tab);
+  await host.getByRole("link", { name: "My matches" }).click();
+  await expect(host.getByRole("link", { name: `Match against ${login}` })).toContainText("You won");
+  await expect(record(host)).toContainText("People1 won, 0 lost");
+  await expectFitsPhone(host);
 });
 
 test("a refused shot rolls back and says why, and my matches say whose turn it is", async ({
@@ -124,7 +143,7 @@ test("a refused shot rolls back and says why, and my matches say whose turn it i
   await cell(enemy(friend), "A1").click();
   await expect(friend.getByText("It is not your turn yet.")).toBeVisible();
   await friend.getByRole("link", { name: "My matches" }).click();
-  const listed = friend.getByRole("link", { name: /against a friend/ });
+  const listed = friend.getByRole("link", { name: /^Match against/ });
   await expect(listed).toContainText("Their turn");
 
   // A second tab that has not heard of the first one's shot fires out of turn.
@@ -161,7 +180,7 @@ test("the match waits for a fleet that is being changed", async ({ page: host, o
   await friend.goto(`${invitation}.`);
   await button(friend, "Join").click();
   await button(friend, "Ready").click();
-  await expect(banner(host)).toContainText("Your friend is ready.");
+  await expect(banner(host)).toContainText(/\w+ \w+ is ready\./);
   await button(host, "Ready").click();
   await expect(banner(host)).toContainText("Your turn");
   expect(await shipCells(own(host))).not.toEqual(first);
@@ -177,12 +196,12 @@ test("after a match, the main button is one that can work", async ({ page: host,
     await expect(banner(host)).toContainText("Place your fleet");
     expect(rematches.add(host.url()).size).toBe(round);
     await confirm(host, "Delete match", "Delete");
-    await expect(host.getByRole("link", { name: /against a friend/ })).toHaveCount(1);
+    await expect(host.getByRole("link", { name: /^Match against/ })).toHaveCount(1);
     await host.goto(address);
   }
 
   await confirm(friend, "Delete match", "Delete");
-  await expect(banner(host)).toContainText("Your friend has left.");
+  await expect(banner(host)).toContainText("Your opponent has left.");
   await expect(button(host, "Rematch")).toBeHidden();
   await host.getByRole("link", { name: "New match" }).click();
   await expect(host.getByRole("button", { name: "A friend" })).toBeInViewport();

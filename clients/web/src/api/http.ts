@@ -5,6 +5,7 @@ import {
   ErrorInfoSchema,
   RetryInfoSchema,
 } from "../gen/google/rpc/error_details_pb.js";
+import { noteServerDate } from "./serverClock";
 import { newTraceparent, tracedError } from "./trace";
 
 const TIMEOUT_MS = 15_000;
@@ -33,6 +34,9 @@ export async function callGateway<T>(
       body: request && JSON.stringify(request),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
+    if (response.headers.get("cache-control") === "no-store") {
+      noteServerDate(response.headers.get("date"));
+    }
     // A proxy's error page is not JSON, and neither is an empty answer.
     if (response.headers.get("content-type")?.includes("json")) body = await response.json();
   } catch {

@@ -4,15 +4,17 @@ import { MyGame } from "../games/MyGame";
 import { buttonClass } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Page } from "../ui/Page";
+import { MatchList } from "./lobby/MatchList";
+import { NewMatch } from "./lobby/NewMatch";
+import { Record } from "./lobby/Record";
 import { MarkerBoard, summarizeBoard } from "./MarkerBoard";
-import { MatchList } from "./match/MatchList";
-import { awaitsViewer } from "./match/matchView";
-import { NewMatch } from "./match/NewMatch";
-import { useMatches, type Matches } from "./match/useMatches";
+import { useYourTurns } from "./turns/turns";
+
+const COLUMNS = "grid grid-cols-1 items-start gap-4 sm:gap-6 lg:grid-cols-[minmax(0,1fr)_16rem]";
 
 /** Points past the marker board, which fills the first screen. */
-function Shortcut({ games = [] }: Matches) {
-  const waiting = games.filter(({ state }) => state.case === "match" && awaitsViewer(state.value));
+function Shortcut() {
+  const waiting = useYourTurns();
   const [only] = waiting.length === 1 ? waiting : [];
   if (waiting.length === 0) {
     return (
@@ -22,21 +24,20 @@ function Shortcut({ games = [] }: Matches) {
     );
   }
   return (
-    <Link to={only ? `/battleship/${only.id}` : "#matches"} className={buttonClass("primary")}>
+    <Link to={only ? `/battleship/${only}` : "#matches"} className={buttonClass("primary")}>
       {only ? "A match is" : `${waiting.length} matches are`} waiting for you
     </Link>
   );
 }
 
 export default function BattleshipPage() {
-  const matches = useMatches();
   return (
     <Page
       title="Battleship"
-      lead="Keep score on the marker board, or play the computer or a friend."
-      actions={<Shortcut {...matches} />}
+      lead="Keep score on the marker board, or play anyone, a friend or the computer."
+      actions={<Shortcut />}
     >
-      <div className="grid grid-cols-1 items-start gap-4 sm:gap-6 lg:grid-cols-[minmax(0,1fr)_16rem]">
+      <div className={COLUMNS}>
         <Card title="Marker board">
           <MyGame kind="markerBoard" Player={MarkerBoard} summarize={summarizeBoard} />
         </Card>
@@ -44,8 +45,9 @@ export default function BattleshipPage() {
           <NewMatch />
         </div>
       </div>
-      <div id="matches" className="scroll-mt-4">
-        <MatchList {...matches} />
+      <div id="matches" className={clsx(COLUMNS, "scroll-mt-4")}>
+        <MatchList />
+        <Record />
       </div>
     </Page>
   );

@@ -1,8 +1,8 @@
 import clsx from "clsx";
-import type { FocusEvent, KeyboardEvent, ReactNode } from "react";
+import type { FocusEvent, KeyboardEvent, ReactNode, Ref } from "react";
 import "./board.css";
 import type { CellProps } from "./Cell";
-import { ARROW_STEPS, LINES, SIZE, cellAt, columnOf, nearestCell, rowOf } from "./cells";
+import { LINES, cellAfterKey, cellAt } from "./cells";
 import { cellsOf, type Fleet } from "./fleet";
 import { HeatMap } from "./HeatMap";
 import { Hull, shipBounds } from "./Hull";
@@ -14,7 +14,7 @@ const PEG_WORDS: Record<"markers" | "shots", Record<Peg, string>> = {
   shots: { empty: "not fired at", red: "hit", white: "miss", aimed: "firing" },
 };
 
-interface BoardProps {
+export interface BoardProps {
   label: string;
   pegs: Pegs;
   /** What the pegs stand for, which decides how they are read aloud. */
@@ -26,27 +26,21 @@ interface BoardProps {
   /** For each cell, the chance from 0 to 1 that a shot hits: drawn as a heat map. */
   chances?: readonly number[] | undefined;
   latestShot?: number | undefined;
+  /** The cell that is in the sights. */
+  target?: number | undefined;
+  /** Told of each cell to which the arrow keys lead. */
+  onMove?: ((cell: number) => void) | undefined;
+  gridRef?: Ref<HTMLDivElement> | undefined;
   /** Covers the water, and takes all input in place of the cells. */
   overlay?: ReactNode;
 }
 
-function cellAfterKey(cell: number, key: string): number | undefined {
-  const [row, column] = [rowOf(cell), columnOf(cell)];
-  if (key === "Home") return cellAt(row, 0);
-  if (key === "End") return cellAt(row, SIZE - 1);
-  const step = ARROW_STEPS[key];
-  return step && nearestCell(row + step[0], column + step[1]);
-}
-
-function moveFocus(event: KeyboardEvent<HTMLElement>) {
-  if (!(event.target instanceof HTMLElement) || event.altKey || event.metaKey) return;
-  const cell = cellAfterKey(Number(event.target.dataset.cell), event.key);
-  if (cell === undefined) return;
-  event.preventDefault();
-  event.currentTarget.querySelector<HTMLElement>(`[data-cell="${cell}"]`)?.focus();
+export function focusCell(grid: HTMLElement | null, cell: number): void {
+  grid?.querySelector<HTMLElement>(`[data-cell="${cell}"]`)?.focus();
 }
 
 function moveTabStop(event: FocusEvent<HTMLElement>) {
+  if (event.target === event.currentTarget) return;
   event.currentTarget.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
   event.target.tabIndex = 0;
 }
@@ -54,6 +48,7 @@ function moveTabStop(event: FocusEvent<HTMLElement>) {
 /** Ships and heat are drawn in a layer under the cells, so that neither costs a cell a render. */
 export function Board(props: BoardProps) {
   const { label, pegs, meaning, fleet, onPress, chances, latestShot, overlay } = props;
+  const { target, onMove, gridRef } = props;
   const shipAt = new Map(fleet.flatMap((ship) => cellsOf(ship).map((cell) => [cell, ship.name])));
 
   function cellProps(cell: number): CellProps {
@@ -62,7 +57,27 @@ export function Board(props: BoardProps) {
     const description = [PEG_WORDS[meaning][peg], shipAt.get(cell), chance && `${chance}%`]
       .filter(Boolean)
       .join(", ");
-    return { cell, peg, description, chance, latest: cell === latestShot, onPress };
+    return {
+      cell,
+      peg,
+      description,
+      chance,
+      latest: cell === latestShot,
+      targeted: cell === target,
+      onPress,
+    };
+  }
+
+  function moveFocus(event: KeyboardEvent<HTMLElement>) {
+    if (!(event.target instanceof HTMLElement) || event.altKey || event.metaKey) return;
+    const from = event.target.dataset.cell;
+    const cell = cellAfterKey(Number(from ?? 0), event.key);
+    if (cell === undefined) return;
+    event.preventDefault();
+    // From the grid as a whole, any such key leads to its first cell.
+    const next = from === undefined ? 0 : cell;
+    focusCell(event.currentTarget, next);
+    onMove?.(next);
   }
 
   return (
@@ -76,12 +91,14 @@ export function Board(props: BoardProps) {
         ))}
       </div>
       <div
+        ref={gridRef}
         role="grid"
+        tabIndex={gridRef ? -1 : undefined}
         aria-label={label}
         aria-readonly={!onPress}
         data-repeats
         inert={Boolean(overlay)}
-        className="relative"
+        className="relative rounded-lg"
         onKeyDown={moveFocus}
         onFocus={moveTabStop}
       >

@@ -14,11 +14,13 @@ export interface CellProps {
   chance: number | undefined;
   /** Whether the latest shot fell here. */
   latest: boolean;
+  /** Whether it is in the sights. */
+  targeted: boolean;
   onPress: ((cell: number) => void) | undefined;
 }
 
 export const Cell = memo(function Cell(props: CellProps) {
-  const { cell, peg, description, chance, latest, onPress } = props;
+  const { cell, peg, description, chance, latest, targeted, onPress } = props;
   return (
     <div role="gridcell" className="board-square">
       <button
@@ -28,7 +30,11 @@ export const Cell = memo(function Cell(props: CellProps) {
         aria-label={`${cellName(cell)}, ${description}`}
         data-cell={cell}
         data-peg={peg}
-        className={clsx("board-cell", latest && "board-cell-latest")}
+        className={clsx(
+          "board-cell",
+          latest && "board-cell-latest",
+          targeted && "board-cell-target",
+        )}
         onClick={() => onPress?.(cell)}
       >
         <PegIcon key={peg} peg={peg} className="board-peg" />

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Check, RotateCw, Shuffle } from "lucide-react";
-import { useState } from "react";
+import { useState, type Ref } from "react";
 import { Button } from "../ui/Button";
 import { Board } from "./Board";
 import { BoardLayout } from "./BoardLayout";
@@ -12,6 +12,7 @@ interface FleetEditorProps {
   fleet: Fleet;
   onChange: (fleet: Fleet) => void;
   confirmLabel: string;
+  confirmRef?: Ref<HTMLButtonElement>;
   /** Only ever called while the fleet is legal. */
   onConfirm: () => void;
   onCancel?: () => void;
@@ -21,6 +22,7 @@ export function FleetEditor({
   fleet,
   onChange,
   confirmLabel,
+  confirmRef,
   onConfirm,
   onCancel,
 }: FleetEditorProps) {
@@ -42,12 +44,15 @@ export function FleetEditor({
     >
       <p
         aria-live="polite"
-        className={clsx("min-h-10 text-sm font-medium", clashing.length > 0 && "text-danger")}
+        className={clsx(
+          "min-h-10 text-sm font-medium phone:order-1",
+          clashing.length > 0 && "text-danger",
+        )}
       >
         {selected ? `${describeShip(selected)}.` : "Select a ship to move it."}
         {clashing.length > 0 && ` ${new Intl.ListFormat("en").format(clashing)} overlap.`}
       </p>
-      <div className="grid max-w-xs gap-2 xs:grid-cols-2 @max-xl:max-w-none">
+      <div className="grid max-w-xs gap-2 xs:grid-cols-2 @max-xl:max-w-none phone:flex phone:flex-wrap phone:gap-1.5 phone:*:grow phone:*:gap-1 phone:*:px-1.5">
         <Button
           icon={RotateCw}
           disabled={!selected}
@@ -60,6 +65,7 @@ export function FleetEditor({
           Random
         </Button>
         <Button
+          ref={confirmRef}
           variant="primary"
           icon={Check}
           disabled={clashing.length > 0}
@@ -74,7 +80,7 @@ export function FleetEditor({
           </Button>
         )}
       </div>
-      <ul className="flex list-disc flex-col gap-1.5 pl-4 text-sm text-muted">
+      <ul className="flex list-disc flex-col gap-1.5 pl-4 text-sm text-muted phone:order-2">
         <li>Drag a ship, or select it and then a cell. Press it again to turn it.</li>
         <li>By keyboard: Tab picks a ship, the arrows move it, and R turns it.</li>
         <li>Ships may touch, but not overlap.</li>

@@ -4,6 +4,7 @@ import type { PlayerProps } from "../games/MyGame";
 import type { Game } from "../gen/gridworks/game/v1/game_pb.js";
 import { Button } from "../ui/Button";
 import { remembered } from "../ui/storage";
+import { Switch } from "../ui/Switch";
 import { Board } from "./Board";
 import { BoardLayout } from "./BoardLayout";
 import { cellName } from "./cells";
@@ -13,7 +14,6 @@ import { PegIcon } from "./PegIcon";
 import { countPegs } from "./pegs";
 import { predictMarkerBoard, readBoard, type MarkerState } from "./predictMarkerBoard";
 import { Status } from "./Status";
-import { Switch } from "./Switch";
 import { useClearedBoards } from "./useClearedBoards";
 import { useFleetDraft } from "./useFleetDraft";
 

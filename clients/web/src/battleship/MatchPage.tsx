@@ -1,5 +1,6 @@
 import { ArrowLeft, Eye, Ship } from "lucide-react";
-import { Link, useNavigate, useParams } from "react-router";
+import { useEffect } from "react";
+import { Link, useNavigate, useParams, useSearchParams } from "react-router";
 import { SignInLink } from "../account/SignInLink";
 import { useAccount } from "../api/account";
 import { useAdoption } from "../games/useAdoption";
@@ -8,13 +9,20 @@ import { Match_Phase } from "../gen/gridworks/game/v1/battleship_pb.js";
 import { Badge } from "../ui/Badge";
 import { buttonClass } from "../ui/Button";
 import { Loading } from "../ui/Notice";
-import { MessagePage, Page, usePageTitle } from "../ui/Page";
+import { MessagePage, Page } from "../ui/Page";
+import { usePageTitle } from "../ui/title";
+import { stopSearch } from "./lobby/search";
 import { Battle } from "./match/Battle";
 import { DeleteMatch } from "./match/DeleteMatch";
 import { MatchBanner } from "./match/MatchBanner";
-import { isPlayer, standingOf, titleOf, type MatchProps } from "./match/matchView";
+import { MatchFacts } from "./match/MatchFacts";
+import { isAgainstComputer, isPlayer, type MatchProps } from "./match/matchView";
+import { standingOf, titleOf } from "./match/matchWords";
 import { Placing } from "./match/Placing";
 import { Rules } from "./match/Rules";
+import { Review } from "./review/Review";
+import { stepIn } from "./review/step";
+import { useInView } from "./turns/notifications";
 
 function LoadingPage({ failure }: { failure: Error | null | undefined }) {
   return (
@@ -28,7 +36,7 @@ function LoadingPage({ failure }: { failure: Error | null | undefined }) {
 function SignInOffer() {
   if (useAccount().user !== null) return null;
   return (
-    <p className="text-sm text-muted">
+    <p className="col-span-full text-sm text-muted">
       Is this match yours? <SignInLink className="font-medium text-accent underline" /> to take your
       seat.
     </p>
@@ -52,34 +60,76 @@ function MissingPage() {
   );
 }
 
+function BackLink({ to, children }: { to: string; children: string }) {
+  return (
+    <Link to={to} className={`${buttonClass("ghost")} phone:min-h-9 phone:px-2.5`}>
+      <ArrowLeft aria-hidden className="size-4" />
+      <span className="phone:sr-only">{children}</span>
+    </Link>
+  );
+}
+
+function Play(props: MatchProps) {
+  const { match } = props;
+  const placing = isPlayer(match) && match.phase === Match_Phase.PLACING;
+  // Each phase has its next step at the top.
+  useEffect(() => {
+    window.scrollTo(0, 0);
+  }, [match.phase]);
+  return (
+    <div className="boards-fit grid grid-cols-1 gap-4 md:grid-cols-2 md:gap-6 phone:grid-cols-[minmax(0,1fr)_min(7.5rem,33%)] phone:gap-1.5">
+      <MatchBanner {...props} besideBoard={isPlayer(match) && !placing} />
+      {!isPlayer(match) && <SignInOffer />}
+      {match.joinable ? (
+        <Rules match={match} />
+      ) : placing ? (
+        <Placing {...props} />
+      ) : (
+        <Battle {...props} />
+      )}
+    </div>
+  );
+}
+
 function MatchScreen(props: MatchProps) {
   const { gameId, match } = props;
   const navigate = useNavigate();
+  const step = stepIn(useSearchParams()[0], match);
   // Shows whose turn it is from another tab.
-  usePageTitle(`${standingOf(match).text} · ${titleOf(match)}`);
+  usePageTitle(`${step ? "Review" : standingOf(match).text} · ${titleOf(match)}`);
+  useInView(gameId);
+
+  // Nobody is taken away from one person to play another.
+  const engaged = isPlayer(match) && !isAgainstComputer(match) && match.phase !== Match_Phase.OVER;
+  useEffect(() => {
+    if (engaged) stopSearch();
+  }, [engaged]);
 
   const actions = (
-    <div className="flex items-center gap-1">
-      <Link to="/battleship#matches" className={buttonClass("ghost")}>
-        <ArrowLeft aria-hidden className="size-4" />
-        My matches
-      </Link>
+    <div className="flex shrink-0 items-center gap-1 max-xs:shrink max-xs:flex-wrap phone:gap-0">
+      {step ? (
+        <BackLink to={`/battleship/${gameId}`}>Back to the match</BackLink>
+      ) : (
+        <BackLink to="/battleship#matches">My matches</BackLink>
+      )}
       {isPlayer(match) ? (
         <DeleteMatch gameId={gameId} match={match} onConfirm={() => void navigate("/battleship")} />
       ) : (
         <Badge>
           <Eye aria-hidden className="size-3.5" />
-          Watching
+          <span className={match.joinable ? undefined : "phone:sr-only"}>Watching</span>
         </Badge>
       )}
     </div>
   );
-  const placing = isPlayer(match) && match.phase === Match_Phase.PLACING;
   return (
-    <Page title={titleOf(match)} actions={actions}>
-      <MatchBanner {...props} />
-      {!isPlayer(match) && <SignInOffer />}
-      {match.joinable ? <Rules /> : placing ? <Placing {...props} /> : <Battle {...props} />}
+    <Page
+      title={titleOf(match)}
+      lead={<MatchFacts {...props} />}
+      actions={actions}
+      compact={!match.joinable}
+    >
+      {step ? <Review {...props} start={step} /> : <Play {...props} />}
     </Page>
   );
 }

@@ -31,3 +31,19 @@ export const ARROW_STEPS: Partial<Record<string, readonly [number, number]>> = {
   ArrowLeft: [0, -1],
   ArrowRight: [0, 1],
 };
+
+/** Where an arrow key, Home or End leads from `cell`. */
+export function cellAfterKey(cell: number, key: string): number | undefined {
+  const [row, column] = [rowOf(cell), columnOf(cell)];
+  if (key === "Home") return cellAt(row, 0);
+  if (key === "End") return cellAt(row, SIZE - 1);
+  const step = ARROW_STEPS[key];
+  return step && nearestCell(row + step[0], column + step[1]);
+}
+
+/** A letter picks the row and a digit the column. 0 is the tenth, so "e10" ends on E10. */
+export function cellAfterTyping(cell: number, key: string): number | undefined {
+  if (/^\d$/.test(key)) return cellAt(rowOf(cell), (Number(key) || SIZE) - 1);
+  const row = key.length === 1 ? ROW_LETTERS.indexOf(key.toUpperCase()) : -1;
+  return row < 0 ? undefined : cellAt(row, columnOf(cell));
+}

@@ -39,9 +39,13 @@ interface QueueState {
 const requestOf = ({ request }: SavedMove) =>
   fromJson(PlayMoveRequestSchema, request, { ignoreUnknownFields: true });
 
-/** The steps of a sequence's reversal share a version, and each has one square fewer. */
+/**
+ * The steps of a sequence's reversal share a version, and each has one square fewer. A match's names
+ * and deadline can change within a version, so its last report holds.
+ */
 function latest(a: Game | undefined, b: Game | undefined): Game | undefined {
   if (!a || !b) return a ?? b;
+  if (a.version === b.version && b.state.case === "match") return b;
   const squares = ({ state }: Game) =>
     state.case === "sequence" ? state.value.selected.length : 0;
   return (b.version - a.version || squares(a) - squares(b)) > 0 ? b : a;

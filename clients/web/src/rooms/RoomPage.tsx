@@ -1,7 +1,6 @@
 import { DoorClosed, Monitor, QrCode, Wallet } from "lucide-react";
 import { useLayoutEffect } from "react";
 import { Link, useLocation, useNavigate, useParams, useSearchParams } from "react-router";
-import { Switch } from "../battleship/Switch";
 import { useGame } from "../games/useGame";
 import type { RoomView } from "../generator/Feed";
 import { GridPanels } from "../generator/GridPanels";
@@ -11,6 +10,7 @@ import { Card } from "../ui/Card";
 import { Loading } from "../ui/Notice";
 import { MessagePage, Page } from "../ui/Page";
 import { useStore } from "../ui/store";
+import { Switch } from "../ui/Switch";
 import { enterRoom, leaveRoom } from "./currentRoom";
 import { InviteDialog, INVITING } from "./InviteDialog";
 import { predictRoom, useOwnRooms } from "./ownRooms";

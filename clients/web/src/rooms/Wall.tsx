@@ -6,8 +6,9 @@ import type { RoomView } from "../generator/Feed";
 import { liveFeed, useLiveGrid } from "../generator/liveGrid";
 import { GridTime, LiveGridView } from "../generator/liveParts";
 import { IconButton } from "../ui/Button";
-import { usePageTitle } from "../ui/Page";
+import { usePageKeys } from "../ui/keys";
 import { QrCode } from "../ui/QrCode";
+import { usePageTitle } from "../ui/title";
 import { roomLink, roomPath } from "./currentRoom";
 import { useWakeLock } from "./useWakeLock";
 import "./wall.css";
@@ -21,19 +22,17 @@ export function enterFullScreen(): void {
 /** On a full screen the browser keeps Escape to itself, and only says that it has ended. */
 function useEscape(onEscape: () => void): void {
   const escape = useEffectEvent(onEscape);
+  usePageKeys((key) => {
+    if (key === "Escape") onEscape();
+    return false;
+  });
   useEffect(() => {
-    const mounted = new AbortController();
-    const options = { signal: mounted.signal };
-    const onKey = ({ key }: KeyboardEvent) => {
-      if (key === "Escape") escape();
-    };
     const onScreenChange = () => {
       if (!document.fullscreenElement) escape();
     };
-    document.addEventListener("keydown", onKey, options);
-    document.addEventListener("fullscreenchange", onScreenChange, options);
+    document.addEventListener("fullscreenchange", onScreenChange);
     return () => {
-      mounted.abort();
+      document.removeEventListener("fullscreenchange", onScreenChange);
       if (document.fullscreenElement) void document.exitFullscreen();
     };
   }, []);

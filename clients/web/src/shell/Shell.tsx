@@ -4,10 +4,12 @@ import { Link, Navigate, NavLink, Outlet, ScrollRestoration, useLocation } from 
 import { AccountMenu } from "../account/AccountMenu";
 import { loginPath, useAccount } from "../api/account";
 import { useConfig } from "../api/config";
+import { useWatchTurns } from "../battleship/turns/turns";
 import { useAdoption } from "../games/useAdoption";
 import { Loading } from "../ui/Notice";
 import { BlockageNotice } from "./BlockageNotice";
 import { Dock, HeldChanges } from "./Dock";
+import { TurnCount } from "./TurnCount";
 import { useAnchor } from "./useAnchor";
 
 const Devtools = lazy(() => import("./Devtools"));
@@ -39,6 +41,7 @@ function Navigation() {
           }
         >
           {label}
+          {path === "/battleship" && <TurnCount />}
         </NavLink>
       ))}
     </nav>
@@ -51,7 +54,8 @@ function Frame() {
   const { pathname, search } = useLocation();
   const shutOut = config?.usersOnly && user === null;
   useAnchor();
-  useAdoption();
+  const { settled } = useAdoption();
+  useWatchTurns(settled && config !== undefined && !shutOut);
   return (
     <div className="flex min-h-dvh flex-col">
       <header className="@container border-b border-line bg-surface">

@@ -3,6 +3,7 @@ import AccountPage from "../account/AccountPage";
 import LoginPage from "../account/LoginPage";
 import ApiPage from "../apiDocs/ApiPage";
 import BattleshipPage from "../battleship/BattleshipPage";
+import { SearchScope } from "../battleship/lobby/search";
 import MatchPage from "../battleship/MatchPage";
 import GeneratorPage from "../generator/GeneratorPage";
 import PaymentsPage from "../payments/PaymentsPage";
@@ -20,8 +21,13 @@ export const router = createBrowserRouter([
       { path: "/room/:id", Component: RoomPage },
       { path: "/payments", Component: PaymentsPage },
       { path: "/sequence", Component: SequencePage },
-      { path: "/battleship", Component: BattleshipPage },
-      { path: "/battleship/:id", Component: MatchPage },
+      {
+        Component: SearchScope,
+        children: [
+          { path: "/battleship", Component: BattleshipPage },
+          { path: "/battleship/:id", Component: MatchPage },
+        ],
+      },
       { path: "/account", Component: AccountPage },
       { path: "/api-docs", Component: ApiPage },
       { path: "/login", Component: LoginPage },

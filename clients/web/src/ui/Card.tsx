@@ -6,11 +6,13 @@ interface CardProps {
   title?: string;
   /** Shown opposite the title. */
   aside?: ReactNode;
+  /** On a phone it has little padding, and its title is only read aloud. */
+  compact?: boolean;
   className?: string;
   children: ReactNode;
 }
 
-export function Card({ title, aside, className, children }: CardProps) {
+export function Card({ title, aside, compact, className, children }: CardProps) {
   const titleId = useId();
   return (
     <section
@@ -19,12 +21,18 @@ export function Card({ title, aside, className, children }: CardProps) {
       tabIndex={-1}
       className={clsx(
         "min-w-0 rounded-2xl border border-line bg-surface p-4 shadow-card max-xs:p-2.5 sm:p-6",
+        compact && "phone:p-2",
         className,
       )}
     >
       {title && (
-        <div className="mb-4 flex flex-wrap items-center justify-between gap-3">
-          <h2 id={titleId} className="font-semibold">
+        <div
+          className={clsx(
+            "mb-4 flex flex-wrap items-center justify-between gap-3",
+            compact && "phone:sr-only",
+          )}
+        >
+          <h2 id={titleId} className="min-w-0 font-semibold wrap-anywhere">
             {title}
           </h2>
           {aside}

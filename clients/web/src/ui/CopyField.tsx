@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Copy } from "lucide-react";
-import { useId, useRef, useState } from "react";
+import { useId, useRef, useState, type Ref } from "react";
 import { Button } from "./Button";
 import { controlClass } from "./Field";
 
@@ -10,10 +10,11 @@ interface CopyFieldProps {
   rows?: number;
   /** Without it, long lines scroll sideways. */
   wrap?: boolean;
+  buttonRef?: Ref<HTMLButtonElement>;
 }
 
 /** Read-only text with a button that copies it. */
-export function CopyField({ label, text, rows = 2, wrap = true }: CopyFieldProps) {
+export function CopyField({ label, text, rows = 2, wrap = true, buttonRef }: CopyFieldProps) {
   const id = useId();
   const field = useRef<HTMLTextAreaElement>(null);
   const [outcome, setOutcome] = useState("");
@@ -45,7 +46,7 @@ export function CopyField({ label, text, rows = 2, wrap = true }: CopyFieldProps
         className={clsx(controlClass, "block w-full resize-none p-3 font-mono text-xs break-all")}
       />
       <div className="mt-3 flex items-center gap-3">
-        <Button icon={Copy} onClick={() => void copy()}>
+        <Button ref={buttonRef} icon={Copy} onClick={() => void copy()}>
           Copy
         </Button>
         <p role="status" className="text-sm text-muted">

@@ -1,18 +1,19 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { gameClient } from "../../api/clients";
-import { answerOf } from "../../api/queryClient";
 import { Match_Phase, Seat } from "../../gen/gridworks/game/v1/battleship_pb.js";
+import { Switch } from "../../ui/Switch";
 import { cellName } from "../cells";
-import { Switch } from "../Switch";
 import {
   isAgainstComputer,
   isPlayer,
   otherSeat,
   pegsOf,
+  shotCount,
   sideOf,
   type MatchProps,
 } from "./matchView";
+import { nameOf } from "./matchWords";
+import { useAim, type Aim } from "./useAim";
+import { useHint } from "./useHint";
 import { Waters } from "./Waters";
 
 function bestShot(chances: number[]): string {
@@ -20,70 +21,74 @@ function bestShot(chances: number[]): string {
   return `Best shot: ${cellName(chances.indexOf(best))}, with a ${Math.round(100 * best)}% chance.`;
 }
 
-function EnemyWaters({ gameId, match, pending, play }: MatchProps) {
+function howToAim(): string {
+  return matchMedia("(pointer: coarse)").matches
+    ? "Tap a cell to aim at it."
+    : "Click a cell, or type one, such as E5.";
+}
+
+function howToFire({ cell, by }: Aim): string {
+  return `${by === "touch" ? "Tap again" : "Press Enter"} to fire at ${cellName(cell)}.`;
+}
+
+const alreadyFired = (cell: number) => `You have already fired at ${cellName(cell)}.`;
+
+function EnemyWaters(props: MatchProps) {
+  const { match, pending, play } = props;
   const side = sideOf(match, otherSeat(match.yourSeat));
   const playing = match.phase === Match_Phase.PLAYING;
-  const aimed = pending.flatMap((move) => (move.case === "fire" ? move.value.cell : []));
-
-  const [hinting, setHinting] = useState(false);
-  const hintable = playing && isAgainstComputer(match);
-  const hint = useQuery({
-    queryKey: ["games", "hint", gameId, side?.shots.length],
-    queryFn: ({ signal }) => gameClient.getHint({ gameId }, { signal }),
-    enabled: hintable && hinting,
-    staleTime: Infinity,
-    placeholderData: keepPreviousData,
-  });
-  const chances = hintable && hinting ? answerOf(hint)?.probabilities : undefined;
+  const fired = pending.flatMap((move) => (move.case === "fire" ? move.value.cell : []));
+  const isOpen = (cell: number) => pegsOf(side?.shots, fired)[cell] === "empty";
+  const hint = useHint(props);
 
   // An objection is shown until the next shot by either player.
-  const shotCount = (match.first?.shots.length ?? 0) + (match.second?.shots.length ?? 0);
-  const [objection, setObjection] = useState({ text: "", shotCount: -1 });
+  const shots = shotCount(match);
+  const [objection, setObjection] = useState({ text: "", shots: -1 });
 
-  function fire(cell: number) {
-    // The computer answers within the move, so shots at it may queue up. A friend needs a turn.
+  const { aim, board } = useAim(playing, (cell) => {
+    // The computer answers within the move, so shots at it may queue up. A person needs a turn.
     const myTurn =
-      match.turn === match.yourSeat && (isAgainstComputer(match) || aimed.length === 0);
-    if (pegsOf(side, aimed)[cell] !== "empty") {
-      setObjection({ text: `You have already fired at ${cellName(cell)}.`, shotCount });
-    } else if (myTurn) {
-      play({ case: "fire", value: { cell: cellName(cell) } });
-    } else {
-      setObjection({ text: "It is not your turn yet.", shotCount });
-    }
+      match.turn === match.yourSeat && (isAgainstComputer(match) || fired.length === 0);
+    if (!isOpen(cell)) setObjection({ text: alreadyFired(cell), shots });
+    else if (myTurn) play({ case: "fire", value: { cell: cellName(cell) } });
+    else setObjection({ text: "It is not your turn yet.", shots });
+  });
+
+  function note(): string | undefined {
+    if (aim) return isOpen(aim.cell) ? howToFire(aim) : alreadyFired(aim.cell);
+    if (playing && objection.shots === shots) return objection.text;
+    if (hint.chances) return bestShot(hint.chances);
+    return playing && side?.shots.length === 0 ? howToAim() : undefined;
   }
 
   return (
     <Waters
       title="Enemy waters"
       side={side}
-      aimed={aimed}
-      chances={chances}
-      onFire={playing ? fire : undefined}
-      aside={hintable && <Switch label="Hint" on={hinting} onChange={setHinting} />}
-      note={
-        playing && objection.shotCount === shotCount ? objection.text : chances && bestShot(chances)
-      }
+      fired={fired}
+      board={{ ...board, chances: hint.chances }}
+      note={note()}
+      aside={hint.offered && <Switch label="Hint" on={hint.on} onChange={hint.turn} />}
     />
   );
 }
 
-/** Both boards, as a player or a spectator sees them. */
+/** Both boards, as a player or a spectator sees them. They are cells of the match's grid. */
 export function Battle(props: MatchProps) {
   const { match } = props;
-  return (
-    <div className="grid gap-4 sm:gap-6 md:grid-cols-2">
-      {isPlayer(match) ? (
-        <>
-          <EnemyWaters {...props} />
-          <Waters title="Your waters" side={sideOf(match, match.yourSeat)} />
-        </>
-      ) : (
-        <>
-          <Waters title="Player 1’s waters" side={sideOf(match, Seat.FIRST)} />
-          <Waters title="Player 2’s waters" side={sideOf(match, Seat.SECOND)} />
-        </>
-      )}
-    </div>
+  return isPlayer(match) ? (
+    <>
+      <EnemyWaters {...props} />
+      <Waters title="Your waters" side={sideOf(match, match.yourSeat)} small />
+    </>
+  ) : (
+    [Seat.FIRST, Seat.SECOND].map((seat) => (
+      <Waters
+        key={seat}
+        title={`${nameOf(match, seat)}’s waters`}
+        side={sideOf(match, seat)}
+        named
+      />
+    ))
   );
 }

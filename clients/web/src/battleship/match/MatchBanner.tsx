@@ -1,115 +1,54 @@
-import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
-import { Flag, LogIn, RotateCcw } from "lucide-react";
-import { useState } from "react";
-import { Link } from "react-router";
-import { useWaiting } from "../../api/actions";
-import { gameClient } from "../../api/clients";
-import { Match_Phase } from "../../gen/gridworks/game/v1/battleship_pb.js";
-import { Button, buttonClass } from "../../ui/Button";
-import { ConfirmDialog } from "../../ui/Dialog";
 import { TONES } from "../../ui/tone";
-import { joining, rematching, useMatchStarter } from "./matchActions";
-import { friendHasLeft, isPlayer, newsOf, standingOf, type MatchProps } from "./matchView";
+import type { MatchProps } from "./matchView";
+import { newsOf, standingOf } from "./matchWords";
+import { NextSteps } from "./NextSteps";
+import { TimeLeft } from "./TimeLeft";
 
-function Join({ gameId }: MatchProps) {
-  const busy = useWaiting(joining).some(({ payload }) => payload === gameId);
-  return (
-    <Button variant="primary" icon={LogIn} busy={busy} onClick={() => void joining.post(gameId)}>
-      Join
-    </Button>
-  );
-}
-
-function Resign({ pending, play }: MatchProps) {
-  const [asking, setAsking] = useState(false);
-  const resigning = pending.some((move) => move.case === "resign");
-  return (
-    <>
-      <Button icon={Flag} busy={resigning} className="text-ink" onClick={() => setAsking(true)}>
-        Resign
-      </Button>
-      {asking && (
-        <ConfirmDialog
-          title="Resign this match?"
-          confirmLabel="Resign"
-          onClose={() => setAsking(false)}
-          onConfirm={() => play({ case: "resign", value: {} })}
-        >
-          Your opponent wins, and both fleets are revealed.
-        </ConfirmDialog>
-      )}
-    </>
-  );
-}
-
-function MainLink({ to, children }: { to: string; children: string }) {
-  return (
-    <Link to={to} className={buttonClass("primary")}>
-      {children}
-    </Link>
-  );
-}
-
-/** What follows a match that is over. A rematch that was made may have been deleted since. */
-function AfterMatch({ gameId, match }: MatchProps) {
-  const { starting, start } = useMatchStarter(rematching);
-  const { rematchGameId } = match;
-  const { data, isLoading, isError } = useQuery({
-    queryKey: ["games", "rematch", rematchGameId],
-    queryFn: ({ signal }) => gameClient.getGame({ gameId: rematchGameId }, { signal }),
-    enabled: rematchGameId !== "",
-    gcTime: 0,
-  });
-  const next = !isError && data?.game?.state.case === "match" ? data.game.state.value : undefined;
-  const address = `/battleship/${rematchGameId}`;
-
-  if (!isPlayer(match)) return next && <MainLink to={address}>Watch the rematch</MainLink>;
-  if (next && isPlayer(next)) return <MainLink to={address}>Go to the rematch</MainLink>;
-  if (friendHasLeft(match) || !match.second?.seated) {
-    return <MainLink to="/battleship#play">New match</MainLink>;
-  }
-  return (
-    <Button
-      variant="primary"
-      icon={RotateCcw}
-      busy={isLoading || starting !== undefined}
-      onClick={() => start(gameId)}
-    >
-      Rematch
-    </Button>
-  );
-}
-
-function NextStep(props: MatchProps) {
+/**
+ * Whose turn it is, what just happened, and the time left. It keeps room for both shots, so boards
+ * stay put. On a phone it shares its row with the small board, if the match has one.
+ */
+export function MatchBanner({ besideBoard, ...props }: MatchProps & { besideBoard: boolean }) {
   const { match } = props;
-  if (match.joinable) return <Join {...props} />;
-  if (match.phase === Match_Phase.OVER) return <AfterMatch {...props} />;
-  return isPlayer(match) && match.second?.seated ? <Resign {...props} /> : null;
-}
-
-/** Whose turn it is and what just happened. It keeps room for both shots, so boards stay put. */
-export function MatchBanner(props: MatchProps) {
-  const { text, tone } = standingOf(props.match);
+  const { text, tone } = standingOf(match);
   return (
     <div
       className={clsx(
-        "grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 rounded-2xl px-4 py-3 transition-colors sm:px-6",
+        "col-span-full grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 rounded-2xl px-4 py-3 transition-colors max-xs:grid-cols-1 md:grid-cols-[minmax(0,1fr)_auto_auto] md:px-6 phone:gap-x-2 phone:gap-y-0.5 phone:px-3 phone:py-1.5",
+        besideBoard
+          ? "phone:col-span-1 phone:min-h-30 phone:grid-rows-[auto_1fr_auto]"
+          : "phone:grid-cols-[minmax(0,1fr)_fit-content(55%)]",
         TONES[tone],
       )}
     >
       <div
         role="status"
         aria-label="Match"
-        className="col-span-full row-span-2 row-start-1 grid grid-cols-subgrid grid-rows-subgrid items-center"
+        className="col-span-full row-span-2 row-start-1 grid grid-cols-subgrid grid-rows-subgrid items-center wrap-anywhere"
       >
-        <p className="text-lg font-semibold">{text}</p>
-        <p className="row-start-2 text-sm max-sm:col-span-full max-sm:min-h-10">
-          {newsOf(props.match)}
+        <p className="text-lg font-semibold phone:text-base">{text}</p>
+        <p
+          className={clsx(
+            "row-start-2 self-start text-sm phone:text-[0.8125rem]/4",
+            besideBoard ? "phone:col-span-full" : "phone:min-h-8",
+          )}
+        >
+          {newsOf(match)}
         </p>
       </div>
-      <div className="col-start-2 row-start-1 sm:row-end-3">
-        <NextStep {...props} />
+      <TimeLeft
+        match={match}
+        warn={tone === "info"}
+        className="text-lg font-semibold xs:col-start-2 xs:row-start-1 md:row-end-3 phone:justify-self-end phone:text-sm"
+      />
+      <div
+        className={clsx(
+          "flex flex-wrap items-center gap-2 md:col-start-3 md:row-start-1 md:row-end-3 phone:justify-end phone:gap-1 phone:[&>:is(a,button)]:min-h-8 phone:[&>:is(a,button)]:gap-1.5 phone:[&>:is(a,button)]:px-2",
+          besideBoard ? "phone:col-span-full" : "phone:col-start-2 phone:row-start-2",
+        )}
+      >
+        <NextSteps {...props} />
       </div>
     </div>
   );

@@ -1,8 +1,10 @@
+import clsx from "clsx";
 import { Move } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../ui/Button";
 import { Card } from "../../ui/Card";
 import { CopyField } from "../../ui/CopyField";
+import { takeFocus } from "../../ui/takeFocus";
 import { Board } from "../Board";
 import { BoardLayout } from "../BoardLayout";
 import { fleetFromMessages, fleetToMessages, randomFleet, type Fleet } from "../fleet";
@@ -46,6 +48,7 @@ function OwnFleet(props: MatchProps) {
         fleet={shown}
         onChange={setDraft}
         confirmLabel="Ready"
+        confirmRef={takeFocus}
         onConfirm={() => place(shown)}
         onCancel={withdrawn && (() => place(withdrawn))}
       />
@@ -54,7 +57,8 @@ function OwnFleet(props: MatchProps) {
   return (
     <BoardLayout board={<Board label="Your waters" meaning="shots" pegs={NO_PEGS} fleet={fleet} />}>
       <p className="text-sm text-muted">
-        Your fleet is ready. You can leave and come back: the match is kept under My matches.
+        Your fleet is ready. The match is kept under My matches, and every page shows when it is
+        your turn.
       </p>
       <Button icon={Move} className="self-start" onClick={change}>
         Change fleet
@@ -63,26 +67,29 @@ function OwnFleet(props: MatchProps) {
   );
 }
 
-/** A player's screen until both fleets are placed. */
+/** A player's screen until both fleets are placed. The fleet comes first, and then the invitation. */
 export function Placing(props: MatchProps) {
   const inviting = !props.match.second?.seated;
+  const placed = predictFleet(props).length > 0;
   return (
-    <div className="flex gap-4 max-lg:flex-col sm:gap-6 lg:flex-row-reverse lg:items-start">
+    <div className="col-span-full flex gap-4 max-lg:flex-col sm:gap-6 lg:items-start phone:gap-2">
+      <Card title="Your fleet" compact className="flex-1">
+        <OwnFleet {...props} />
+      </Card>
       {inviting && (
-        <Card title="Invite a friend" className="lg:w-64">
+        <Card title="Invite a friend" className={clsx("lg:w-64", placed && "max-lg:order-first")}>
           <CopyField
             label="Invitation link"
             text={`${location.origin}/battleship/${props.gameId}`}
-            rows={4}
+            rows={3}
+            buttonRef={placed ? takeFocus : undefined}
           />
           <p className="mt-3 text-sm text-muted">
-            The first to press Join plays you. Anyone else with the link can watch.
+            The first to press Join plays you. Anyone else with the link can watch. They see you as{" "}
+            <b className="font-medium wrap-anywhere text-ink">{props.match.first?.playerName}</b>.
           </p>
         </Card>
       )}
-      <Card title="Your fleet" className="flex-1">
-        <OwnFleet {...props} />
-      </Card>
     </div>
   );
 }

@@ -14,6 +14,8 @@ interface Answer {
 interface NewMatch {
   requestId: string;
   opponent: Opponent;
+  /** The time for each move. */
+  limitSeconds?: number;
 }
 
 function takeIn({ game }: Answer): void {
@@ -23,8 +25,11 @@ function takeIn({ game }: Answer): void {
 
 export const matchCreation = outbox.define("match.create", {
   lane: ({ requestId }: NewMatch) => requestId,
-  send: async ({ requestId, opponent }) =>
-    (await adoptedGames()).createGame({ requestId, kind: { case: "match", value: { opponent } } }),
+  async send({ requestId, opponent, limitSeconds }) {
+    const moveTimeLimit = limitSeconds ? { seconds: BigInt(limitSeconds) } : undefined;
+    const kind = { case: "match", value: { opponent, moveTimeLimit } } as const;
+    return (await adoptedGames()).createGame({ requestId, kind });
+  },
   onDone: takeIn,
   refusal: (reason) => `No match was started. ${reason}`,
 });

@@ -13,12 +13,15 @@ export function Switch({ label, on, onChange }: SwitchProps) {
       role="switch"
       aria-checked={on}
       data-repeats
-      className="flex h-6 items-center gap-2 rounded-full text-sm font-medium"
+      className="flex min-h-6 items-center gap-2 rounded-full text-left text-sm font-medium"
       onClick={() => onChange(!on)}
     >
       {label}
       <span
-        className={clsx("w-10 rounded-full p-0.5 transition", on ? "bg-accent" : "bg-line-strong")}
+        className={clsx(
+          "w-10 shrink-0 rounded-full p-0.5 transition",
+          on ? "bg-accent" : "bg-line-strong",
+        )}
       >
         <span
           className={clsx("block size-5 rounded-full bg-surface transition", on && "translate-x-4")}

@@ -5,28 +5,33 @@ import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { Card } from "../../ui/Card";
 import { Loading } from "../../ui/Notice";
-import { DeleteMatch } from "./DeleteMatch";
-import { otherSeat, sideOf, standingOf, titleOf } from "./matchView";
-import type { Matches } from "./useMatches";
+import { DeleteMatch } from "../match/DeleteMatch";
+import { shotsBy } from "../match/matchView";
+import { counted, standingOf, titleOf } from "../match/matchWords";
+import { TimeLeft } from "../match/TimeLeft";
+import { NotifySwitch } from "../turns/NotifySwitch";
+import { useMatches } from "./useMatches";
 
 function MatchItem({ game: { id, state, createTime } }: { game: Game }) {
   if (state.case !== "match") return null;
   const match = state.value;
   const { text, tone } = standingOf(match);
-  const shots = sideOf(match, otherSeat(match.yourSeat))?.shots.length ?? 0;
+  const shots = shotsBy(match, match.yourSeat).length;
   return (
     <li className="flex items-center gap-1 py-1">
       <Link
         to={`/battleship/${id}`}
-        className="-ml-2 flex min-w-0 flex-1 flex-wrap items-center justify-between gap-x-3 gap-y-1 rounded-lg p-2 hover:bg-sunken"
+        className="-ml-2 flex min-w-0 flex-1 flex-wrap items-center gap-x-3 gap-y-1 rounded-lg p-2 hover:bg-sunken"
       >
-        <span className="max-sm:w-full">
-          <span className="block text-sm font-medium">{titleOf(match)}</span>
+        <span className="min-w-0 grow max-sm:w-full">
+          <span className="block text-sm font-medium wrap-anywhere">{titleOf(match)}</span>
           <span className="block text-xs text-muted">
             {showGameTime(createTime)}
-            {shots > 0 && ` · ${shots} ${shots === 1 ? "shot" : "shots"}`}
+            {shots > 0 && ` · ${counted(shots, "shot")}`}
+            {match.hinted && " · With hints"}
           </span>
         </span>
+        <TimeLeft match={match} className="text-xs text-muted max-sm:order-last" />
         <Badge tone={tone}>{text}</Badge>
       </Link>
       <DeleteMatch gameId={id} match={match} />
@@ -34,9 +39,10 @@ function MatchItem({ game: { id, state, createTime } }: { game: Game }) {
   );
 }
 
-export function MatchList({ games, failure, loadMore, loadingMore }: Matches) {
+export function MatchList() {
+  const { games, failure, loadMore, loadingMore } = useMatches();
   return (
-    <Card title="My matches">
+    <Card title="My matches" aside={<NotifySwitch />}>
       {!games ? (
         <Loading failure={failure} />
       ) : games.length === 0 ? (

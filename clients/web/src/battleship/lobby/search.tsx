@@ -1,0 +1,79 @@
+import { timestampMs } from "@bufbuild/protobuf/wkt";
+import { Code } from "@connectrpc/connect";
+import { useEffect, useEffectEvent } from "react";
+import { Outlet, useLocation, useNavigate } from "react-router";
+import { gameClient } from "../../api/clients";
+import { isIndefinite, messageOf } from "../../api/errors";
+import { keepOpen } from "../../api/retry";
+import { queueOf } from "../../games/gameActions";
+import { adoptedGames } from "../../games/useAdoption";
+import { Match_Phase } from "../../gen/gridworks/game/v1/battleship_pb.js";
+import { GameKind, type Game } from "../../gen/gridworks/game/v1/game_pb.js";
+import { useOutage } from "../../ui/outages";
+import { Store, useStore } from "../../ui/store";
+import { toast } from "../../ui/toasts";
+import { hasTwoPeople } from "../match/matchView";
+import { notePlayer } from "../turns/player";
+
+const search = new Store<{ searching: boolean; failure?: Error }>({ searching: false });
+
+export const useSearching = () => useStore(search).searching;
+export const startSearch = () => search.update({ searching: true });
+export const stopSearch = () => search.update({ searching: false, failure: undefined });
+
+const createdAt = (game?: Game) => (game?.createTime ? timestampMs(game.createTime) : 0);
+
+const isPairing = ({ state }: Game) =>
+  state.case === "match" && state.value.phase === Match_Phase.PLACING && hasTwoPeople(state.value);
+
+/** Waits for an opponent until the returned function is called. */
+function findOpponent(onFound: (game: Game) => void): () => void {
+  let since: number | undefined;
+
+  async function* open(signal: AbortSignal) {
+    await adoptedGames();
+    // A match may have been made just as the connection was lost, and its clock is running.
+    const { games } = await gameClient.listGames({ kind: GameKind.MATCH, pageSize: 5 }, { signal });
+    const start = (since ??= createdAt(games[0]));
+    search.update({ failure: undefined });
+    const game = games.find((listed) => createdAt(listed) > start && isPairing(listed));
+    if (game) yield { game };
+    else yield* gameClient.findOpponent({}, { signal });
+  }
+
+  function giveUp(error: Error) {
+    stopSearch();
+    toast(`No opponent was found. ${messageOf(error)}`, { tone: "danger", error });
+  }
+
+  const stop = keepOpen<{ game?: Game }>({
+    open,
+    onMessage({ game }) {
+      stop();
+      if (game) onFound(game);
+    },
+    onInterrupt(failure) {
+      if (isIndefinite(failure)) search.update({ failure });
+      else if (failure.code !== Code.Unauthenticated) giveUp(failure);
+    },
+    onRefusal: giveUp,
+  });
+  return stop;
+}
+
+/** Surrounds Battleship's pages. A search for an opponent lasts while one of them is open. */
+export function SearchScope() {
+  const { searching, failure } = useStore(search);
+  const navigate = useNavigate();
+  const { pathname } = useLocation();
+  const onFound = useEffectEvent((game: Game) => {
+    stopSearch();
+    queueOf(game.id).observe(game);
+    void navigate(`/battleship/${game.id}`);
+  });
+  useEffect(() => (searching ? findOpponent((game) => onFound(game)) : undefined), [searching]);
+  useEffect(() => stopSearch, []);
+  useEffect(notePlayer, [pathname]);
+  useOutage(failure);
+  return <Outlet />;
+}

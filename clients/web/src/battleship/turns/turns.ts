@@ -1,0 +1,44 @@
+import { useEffect, useEffectEvent } from "react";
+import { useNavigate } from "react-router";
+import { gameClient } from "../../api/clients";
+import { keepOpen } from "../../api/retry";
+import { Store, useStore } from "../../ui/store";
+import { refreshMatches } from "../lobby/matchQueries";
+import { useMayHaveTurns } from "./player";
+import { TurnNotifier } from "./TurnNotifier";
+
+const turns = new Store<{ gameIds: readonly string[] }>({ gameIds: [] });
+
+/** The ids of all matches in which another person waits for the visitor. */
+export const useYourTurns = () => useStore(turns).gameIds;
+
+/**
+ * Follows the visitor's games, for the count, the lists and the notifications. It runs on pages that
+ * have nothing to do with games, so it waits out an outage in silence.
+ */
+export function useWatchTurns(hasOwner: boolean): void {
+  const wanted = useMayHaveTurns(hasOwner);
+  const navigate = useNavigate();
+  const openMatch = useEffectEvent((gameId: string) => void navigate(`/battleship/${gameId}`));
+
+  useEffect(() => {
+    if (!wanted) return;
+    const notifier = new TurnNotifier((gameId) => openMatch(gameId));
+    const stop = keepOpen({
+      open: (signal) => gameClient.watchGames({}, { signal }),
+      onMessage(news) {
+        turns.update({ gameIds: news.yourTurnGameIds });
+        notifier.hear(news);
+        // A stream's first message names no game, and anything may have happened before it.
+        const { games, removedGameIds } = news;
+        const ofMatches = games.some(({ state }) => state.case === "match");
+        if (ofMatches || games.length === 0 || removedGameIds.length > 0) void refreshMatches();
+      },
+    });
+    return () => {
+      stop();
+      notifier.close();
+      turns.update({ gameIds: [] });
+    };
+  }, [wanted]);
+}

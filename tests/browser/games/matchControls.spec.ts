@@ -1,0 +1,67 @@
+import type { Locator } from "@playwright/test";
+import { expect, expectAccessible, test } from "../fixtures.ts";
+import { banner, button, cell, enemy, own, startMatch } from "./battleshipScreen.ts";
+
+test.use({ reducedMotion: "reduce" });
+
+async function expectWhollyInView(...parts: Locator[]) {
+  for (const part of parts) await expect(part).toBeInViewport({ ratio: 0.999 });
+}
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true });
+
+  test("a match fits one screen, and a shot takes two taps", async ({ page, openVisitor }) => {
+    const friend = await openVisitor();
+    await friend.goto(await startMatch(page, "A friend"));
+    const placing = [
+      banner(page),
+      page.getByRole("group", { name: "Ships to place" }),
+      button(page, "Ready"),
+    ];
+    await expectWhollyInView(...placing);
+    await button(friend, "Join").click();
+    await button(friend, "Ready").click();
+    await expectWhollyInView(page.getByRole("timer"), ...placing);
+    await button(page, "Ready").tap();
+    await expectWhollyInView(banner(page), page.getByRole("timer"), enemy(page), own(page));
+    const before = await enemy(page).boundingBox();
+
+    for (const name of ["B2", "J10"]) {
+      await cell(enemy(page), name).tap();
+      await expectWhollyInView(page.getByText(`Tap again to fire at ${name}.`));
+    }
+    await expect(enemy(page).locator("[data-peg=empty]")).toHaveCount(100);
+    await cell(enemy(page), "J10").tap();
+    await expect(banner(page)).toContainText(/You (hit|missed) at J10/);
+    await cell(enemy(friend), "A1").click();
+    await expect(banner(page)).toContainText(/They (hit|missed) at A1/);
+    expect(await enemy(page).boundingBox()).toEqual(before);
+    await expectAccessible(page);
+  });
+});
+
+test("a match needs no pointer: a cell's name aims, and the focus leads", async ({ page }) => {
+  const { keyboard } = page;
+  await startMatch(page, "Easy computer");
+  await expect(button(page, "Ready")).toBeFocused();
+  await keyboard.press("Enter");
+  await expect(enemy(page)).toBeFocused();
+  await keyboard.press("Enter");
+
+  for (const typed of ["e5", "e10", "J1"]) {
+    const name = typed.toUpperCase();
+    await keyboard.type(typed);
+    await expect(cell(enemy(page), name)).toBeFocused();
+    await expect(page.getByText(`Press Enter to fire at ${name}.`)).toBeVisible();
+    await keyboard.press("Enter");
+    await expect(banner(page)).toContainText(new RegExp(`You (hit|missed) at ${name}\\.`));
+  }
+  await expect(enemy(page).locator("[data-peg=empty]")).toHaveCount(97);
+  await keyboard.press("ArrowUp");
+  await expect(page.getByText("Press Enter to fire at I1.")).toBeVisible();
+
+  await button(page, "Resign").press("Enter");
+  await page.getByRole("dialog").getByRole("button", { name: "Resign" }).press("Enter");
+  await expect(button(page, "Rematch")).toBeFocused();
+});
