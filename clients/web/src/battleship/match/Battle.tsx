@@ -18,7 +18,7 @@ import { Waters } from "./Waters";
 
 function bestShot(chances: number[]): string {
   const best = Math.max(...chances);
-  return `Best shot: ${cellName(chances.indexOf(best))}, with a ${Math.round(100 * best)}% chance.`;
+  return `Best shot: ${cellName(chances.indexOf(best))}, at ${Math.round(100 * best)}%.`;
 }
 
 function howToAim(): string {
