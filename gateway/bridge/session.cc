@@ -52,6 +52,8 @@ struct Session::OpenCall final : rpc::CallObserver {
 
   void OnStatus(const absl::Status& status) override { session.End(*this, status); }
 
+  void Prefetch() const override { session.socket_.Prefetch(); }
+
   Session& session;
   const Bridge::Method& method;
   const uint32_t id;

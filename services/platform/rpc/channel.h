@@ -25,6 +25,9 @@ class CallObserver {
 
   virtual void OnMessage(absl::string_view bytes) = 0;
   virtual void OnStatus(const absl::Status& status) = 0;
+
+  // Says that a message is about to come, for which it may bring its memory into the CPU's cache.
+  virtual void Prefetch() const {}
 };
 
 // Destroying a call cancels it. It must not outlive its channel.
