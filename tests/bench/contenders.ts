@@ -21,6 +21,8 @@ export interface Servers extends AsyncDisposable {
 export interface Contender {
   name: string;
   encoding: "binary" | "json" | "socket.io";
+  /** The chance that a grid leads a browser to a request. By default 0.01. */
+  actions?: number;
   /** Starts `count` processes that take websockets, and whatever they need behind them. */
   start: (count: number) => Promise<Servers>;
 }
@@ -41,7 +43,11 @@ const gridworks = (settings: Settings) => async (count: number) => {
 
 /** The game service and its connections to PostgreSQL count too. */
 const withRooms = (roomCount: number) => async (): Promise<Servers> => {
-  const stack = await Stack.start({ programs: ["grid", "game", "gateway"] });
+  const stack = await Stack.start({
+    programs: ["grid", "game", "gateway"],
+    // A larger pool would open and close connections, whose time could not be counted.
+    settings: { DATABASE_POOL_SIZE: "1" },
+  });
   await gameClient(stack.game, mintToken()).createGame({ kind: { case: "room", value: {} } });
   const made = await stack.postgres.query<{ id: string }>(`
     INSERT INTO game.games (kind, state)
@@ -49,7 +55,7 @@ const withRooms = (roomCount: number) => async (): Promise<Servers> => {
   const rooms = path.join(makeScratch(), "rooms");
   writeFileSync(rooms, made.map(({ id }) => id).join("\n"));
   const backends = await stack.postgres.query<{ pid: number }>(
-    "SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()",
+    "SELECT pid FROM pg_stat_activity WHERE application_name LIKE 'gridworks%'",
   );
   return {
     urls: [stack.gateway.url],
@@ -100,16 +106,20 @@ export const CONTENDERS = {
   },
 } satisfies Record<string, Contender>;
 
+// The floor and the broadcast answer no request, so the browsers that are compared send none.
+const watched = (contender: Contender): Contender => ({ ...contender, actions: 0 });
+
 export const ROOM_CONTENDERS = {
-  floor: CONTENDERS.floor,
-  floorAtOnce: {
+  floor: watched(CONTENDERS.floor),
+  floorAtOnce: watched({
     name: "bare send(), all at once",
     encoding: "binary",
     start: baseline(path.join(BIN, "gridworks-send-floor"), "--at-once"),
-  },
-  binary: { name: "one room, binary", encoding: "binary", start: withRooms(1) },
-  json: { name: "one room, JSON", encoding: "json", start: withRooms(1) },
-  ws: { name: "Node ws broadcast", encoding: "json", start: node("ws-broadcast.js") },
+  }),
+  binary: watched({ name: "one room, binary", encoding: "binary", start: withRooms(1) }),
+  json: watched({ name: "one room, JSON", encoding: "json", start: withRooms(1) }),
+  ws: watched({ name: "Node ws broadcast", encoding: "json", start: node("ws-broadcast.js") }),
+  pausing: { name: "one room, with pauses", encoding: "binary", start: withRooms(1) },
   apart: { name: "a room each", encoding: "binary", start: withRooms(10_000) },
   private: { ...CONTENDERS.binary, name: "private grids" },
 } satisfies Record<string, Contender>;

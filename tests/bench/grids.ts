@@ -11,15 +11,18 @@ const PLOT = "build/bench/grid-cost.svg";
 
 // On a shared host, one server's cost varies by a fifth from one minute to the next.
 const TURNS = 3;
+// A room's costs lie closer to those that it is held against.
+const ROOM_TURNS = 5;
 
 // Keeps each process under a limit of 20,000 descriptors, and each address pair to half its ports.
 const CROWD = { processes: 8, browsersEach: 12_500 };
 
-async function measure({ name, encoding, start }: Contender, clients: number): Promise<Report> {
+async function measure(contender: Contender, clients: number): Promise<Report> {
+  const { name, encoding, actions = 0.01, start } = contender;
   await using servers = await start(1);
   // A ramp of whole periods spreads the browsers evenly over the 2 s.
   const flags = { url: servers.urls[0]!, pids: servers.pids, encoding, clients, ramp: "4s" };
-  const report = await loadgen("grids", { ...flags, rooms: servers.rooms ?? "" });
+  const report = await loadgen("grids", { ...flags, actions, rooms: servers.rooms ?? "" });
   const cost = `${figure(microsecondsEach(report))} µs, ${figure(kilobytesEach(report))} KB`;
   console.error(`  ${name}, ${clients} browsers: ${cost}, p99 ${report.delayMs.p99} ms late`);
   return report;
@@ -89,30 +92,30 @@ export async function grids(): Promise<Row[]> {
 /** The same for 10,000 browsers in one room, and in a room each. */
 export async function rooms(): Promise<Row[]> {
   type Key = keyof typeof ROOM_CONTENDERS;
-  const turns: [Key, Report][] = [];
-  for (let turn = 0; turn < TURNS; turn++) {
-    for (const [key, contender] of Object.entries(ROOM_CONTENDERS)) {
-      turns.push([key as Key, await measure(contender, 10_000)]);
-    }
+  const keys = Object.keys(ROOM_CONTENDERS) as Key[];
+  const turns: Record<Key, Report>[] = [];
+  while (turns.length < ROOM_TURNS) {
+    const turn = {} as Record<Key, Report>;
+    for (const key of keys) turn[key] = await measure(ROOM_CONTENDERS[key], 10_000);
+    turns.push(turn);
   }
-  const reportsOf = (key: Key) => turns.flatMap(([other, report]) => (other === key ? report : []));
-  const cpu = (key: Key) => microsecondsEach(medianByCpu(reportsOf(key)));
-  const row = (ours: Key, theirs: Key, target?: { atMost: number }) =>
-    compare(
-      `CPU per grid, ${ROOM_CONTENDERS[ours].name}`,
-      "µs",
-      cpu(ours),
-      [ROOM_CONTENDERS[theirs].name, cpu(theirs)],
-      target,
-    );
-  const lost = (["binary", "json", "apart"] as const)
-    .flatMap(reportsOf)
+  // The host's speed drifts between turns, so both figures of a row come from one: the median's.
+  function row(ours: Key, theirs: Key, target?: { atMost: number }) {
+    const [cost, yardstick] = turns
+      .map((turn) => [microsecondsEach(turn[ours]), microsecondsEach(turn[theirs])] as const)
+      .toSorted((a, b) => a[0] / a[1] - b[0] / b[1])[Math.floor(ROOM_TURNS / 2)]!;
+    const name = `CPU per grid, ${ROOM_CONTENDERS[ours].name}`;
+    return compare(name, "µs", cost, [ROOM_CONTENDERS[theirs].name, yardstick], target);
+  }
+  const lost = turns
+    .flatMap(({ binary, json, pausing, apart }) => [binary, json, pausing, apart])
     .reduce((sum, report) => sum + report.lostGrids, 0);
   return [
     row("binary", "floor", { atMost: 1.3 }),
     row("binary", "floorAtOnce"),
     row("binary", "ws", { atMost: 0.8 }),
     row("json", "ws", { atMost: 0.8 }),
+    row("pausing", "floor"),
     row("apart", "private", { atMost: 1.5 }),
     none("Grids lost in rooms", lost),
   ];
