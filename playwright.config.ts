@@ -30,7 +30,8 @@ export default defineConfig({
   testDir: "tests/browser",
   outputDir: "build/browser-results",
   forbidOnly: true,
-  workers: 2,
+  // They spend much of their time waiting for grids.
+  workers: 3,
   timeout: 120_000,
   expect: { timeout: 30_000 },
   reporter: "list",

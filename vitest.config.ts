@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     // Each system test file runs a PostgreSQL and several programs of its own.
-    maxWorkers: 2,
+    maxWorkers: 3,
     projects: [
       {
         test: {
