@@ -127,12 +127,12 @@ class GridRelay::Trunk final : public rpc::CallObserver {
     }
     // A call was last touched 2 s ago, so using it misses the CPU cache. Prefetching many calls
     // first lets those misses overlap.
-    for (const auto& frame : received_.frames()) Prefetch(frame.id());
+    for (const auto& frame : received_.frames()) PrefetchCall(frame.id());
     for (const auto& frame : received_.frames()) {
       Deliver(frame.id(), frame);
       for (absl::Span<const uint32_t> rest(frame.more_ids()); !rest.empty();) {
         const absl::Span<const uint32_t> some = rest.subspan(0, kPrefetchedCalls);
-        for (const uint32_t id : some) Prefetch(id);
+        for (const uint32_t id : some) PrefetchCall(id);
         for (const uint32_t id : some) Deliver(id, frame);
         rest.remove_prefix(some.size());
       }
@@ -142,7 +142,7 @@ class GridRelay::Trunk final : public rpc::CallObserver {
   void OnStatus(const absl::Status& status) override { Close(status.ToString()); }
 
  private:
-  void Prefetch(uint32_t id) const {
+  void PrefetchCall(uint32_t id) const {
     if (const auto call = calls_.find(id); call != calls_.end()) call->second->Prefetch();
   }
 

@@ -93,6 +93,7 @@ class PairingRound {
  private:
   absl::Status CallTheRoll() {
     std::vector<std::string> tickets;
+    tickets.reserve(roll_.callers.size());
     for (const auto& [ticket, caller] : roll_.callers) tickets.push_back(absl::StrCat(ticket));
     RETURN_IF_ERROR(db_.Query(kDropSeekers, {roll_.replica, tickets}).status());
     ASSIGN_OR_RETURN(const postgres::Rows rows,

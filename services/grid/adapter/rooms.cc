@@ -105,13 +105,14 @@ Task<void> Rooms::Sync() {
   const Instant ask_time = loop_.Now();
   const Context context{.trace = Trace::From("")};
   auto news = co_await game_.Call(context, request, kSyncTimeout);
-  news.ok() ? Apply(request, *std::move(news), ask_time) : OnSyncFailed(news.status());
+  const bool answered = news.ok();
+  answered ? Apply(request, *std::move(news), ask_time) : OnSyncFailed(news.status());
 
   syncing_ = false;
   if (rooms_.empty()) {
     synced_time_.reset();
   } else {
-    sync_timer_.Set(news.ok() && !unread_.empty() ? loop_.Now() : ask_time + kSyncPeriod);
+    sync_timer_.Set(answered && !unread_.empty() ? loop_.Now() : ask_time + kSyncPeriod);
   }
 }
 

@@ -28,7 +28,9 @@ class KeyedRandom final : public Random {
       used_ = 0;
     }
     uint64_t word = 0;
-    for (size_t i = 0; i < sizeof word; ++i) word = word << 8 | uint8_t(block_[used_++]);
+    for (size_t i = 0; i < sizeof word; ++i) {
+      word = word << 8 | static_cast<uint8_t>(block_[used_++]);
+    }
     return word;
   }
 

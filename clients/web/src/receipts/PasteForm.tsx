@@ -16,11 +16,15 @@ export function PasteForm({ title, onReceipt }: PasteFormProps) {
   const [error, setError] = useState<string>();
 
   function submit() {
-    if (text.length > MAX_TEXT_LENGTH) return setError("This is too long. Paste only the link.");
     const receipt = findReceipt(text);
-    if (!receipt) return setError("There is no receipt in this. One starts with “eyJ”.");
-    setText("");
-    onReceipt(receipt);
+    if (text.length > MAX_TEXT_LENGTH) {
+      setError("This is too long. Paste only the link.");
+    } else if (!receipt) {
+      setError("There is no receipt in this. One starts with “eyJ”.");
+    } else {
+      setText("");
+      onReceipt(receipt);
+    }
   }
 
   return (

@@ -122,7 +122,9 @@ TEST_F(RoomsTest, ReplicasAgreeOnEveryTickHoweverLateTheirNewsIs) {
     Serve(replica_);
     // A call takes this one 1.2 s on average, which is longer than a change is dated ahead.
     if (random.Below(30) == 0) Serve(other);
-    if (random.Below(100) == 0) ChangeBias(std::string(1, char('a' + random.Below(26))));
+    if (random.Below(100) == 0) {
+      ChangeBias(std::string(1, static_cast<char>('a' + random.Below(26))));
+    }
     loop_.Advance(kStep);
   }
   const auto prompt = first.Grids();
