@@ -111,11 +111,14 @@ test("one tab notifies of each turn, once asked to, and the notification opens t
   await tab.evaluate(() => window.lastShown.dispatchEvent(new Event("click")));
   await expect(banner(tab)).toContainText(/Your turn.* at B2/);
 
-  // Not while the match is being looked at.
+  // Not while the match is being looked at, which a tab tells the others by holding a lock.
+  const locks = () => tab.evaluate(async () => JSON.stringify(await navigator.locks.query()));
+  await expect.poll(locks).toContain("viewing");
   await myShot("B2");
   await theirShot("C3");
   await myShot("C3");
   await section(tab).click();
+  await expect.poll(locks).not.toContain("viewing");
   await theirShot("D4");
   await expect
     .poll(() => shown.map(({ title }) => title))
