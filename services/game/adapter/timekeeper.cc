@@ -16,8 +16,7 @@ Task<void> Timekeeper::Tick() {
     LogInfo("put off the deadlines of matches after an outage",
             {{"ms", absl::ToInt64Milliseconds(beat->outage)}});
   }
-  const bool has_more = beat.ok() && beat->has_more;
-  timer_.SetAfter(absl::ToChronoMilliseconds(has_more ? absl::ZeroDuration() : kBeatPeriod));
+  timer_.SetAfter(absl::ToChronoNanoseconds(beat.ok() ? beat->wait : kBeatPeriod));
 }
 
 }  // namespace gridworks::game

@@ -1,6 +1,6 @@
 #include "services/game/store/clock.h"
 
-#include <iterator>
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -12,6 +12,10 @@ namespace gridworks::game {
 namespace {
 
 constexpr int kTimeOutBatch = 50;
+
+// Lets limits that pass close together share a beat, and keeps a replica from spinning on a late
+// match whose row another has locked.
+constexpr absl::Duration kShortestWait = absl::Milliseconds(50);
 
 // It does not wait for the disk: a beat that a crash loses only lengthens the outage.
 constexpr absl::string_view kBeat = R"sql(
@@ -34,8 +38,7 @@ constexpr absl::string_view kTakeDue = R"sql(
   RETURNING id
 )sql";
 
-// Returns whether the batch was full.
-absl::StatusOr<bool> EndLateMatches(postgres::Connection& db, absl::Time running_time) {
+absl::Status EndLateMatches(postgres::Connection& db, absl::Time running_time) {
   ASSIGN_OR_RETURN(const postgres::Rows due, db.Query(kTakeDue, {running_time, kTimeOutBatch}));
   std::vector<std::string> ids;
   for (const postgres::Row& row : due) ids.push_back(row.Text("id"));
@@ -44,7 +47,7 @@ absl::StatusOr<bool> EndLateMatches(postgres::Connection& db, absl::Time running
     // One that is not late has had a move from a release that leaves the time as it was.
     RETURN_IF_ERROR(game.TimeOutIfLate() ? SaveGame(db, game) : RewriteGame(db, game));
   }
-  return std::ssize(due) == kTimeOutBatch;
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -55,9 +58,13 @@ absl::StatusOr<Beat> KeepTime(postgres::Connection& db) {
   Beat beat{.outage = absl::Microseconds(clock.Integer("outage"))};
   if (beat.outage > absl::ZeroDuration()) RETURN_IF_ERROR(db.Query(kAnnounceDeadlines).status());
 
+  if (clock.IsNull("first_due_time")) return beat;
   const absl::Time running_time = clock.Time("running_time");
-  if (clock.IsNull("first_due_time") || clock.Time("first_due_time") > running_time) return beat;
-  ASSIGN_OR_RETURN(beat.has_more, Transact(db, [&] { return EndLateMatches(db, running_time); }));
+  const absl::Duration left = clock.Time("first_due_time") - running_time;
+  if (left <= absl::ZeroDuration()) {
+    RETURN_IF_ERROR(db.InTransaction([&] { return EndLateMatches(db, running_time); }));
+  }
+  beat.wait = std::clamp(left, kShortestWait, kBeatPeriod);
   return beat;
 }
 

@@ -9,11 +9,11 @@
 
 namespace gridworks::game {
 
-inline constexpr absl::Duration kBeatPeriod = absl::Milliseconds(500);
+inline constexpr absl::Duration kBeatPeriod = absl::Seconds(1);
 
 // SQL over the clock's row: the microseconds of an outage that no beat has yet added to `downtime`.
 // Readers count it too, so one that comes before the first beat after a restart is not misled. A
-// gap of up to four periods is taken for a late beat.
+// gap of up to two periods is taken for a late beat.
 inline constexpr absl::string_view kOpenOutage = R"sql(
   CASE WHEN statement_timestamp() - beat_time > interval '2 seconds'
        THEN (extract(epoch FROM statement_timestamp() - beat_time) * 1000000)::bigint ELSE 0 END
@@ -24,8 +24,8 @@ inline constexpr absl::string_view kOpenOutage = R"sql(
 struct Beat {
   // The outage that this beat ended, if any.
   absl::Duration outage;
-  // Whether more matches may be waiting to be ended.
-  bool has_more = false;
+  // Until the next beat: less than a period if a limit passes sooner.
+  absl::Duration wait = kBeatPeriod;
 };
 absl::StatusOr<Beat> KeepTime(postgres::Connection& db);
 

@@ -5,7 +5,7 @@ gridworks_test(game_test
   LINK game_rules nlohmann_json::nlohmann_json)
 
 gridworks_test(game_database_test DATABASE
-  SOURCES adapter/game_service_test.cc store/store_test.cc
+  SOURCES adapter/game_service_test.cc store/clock_test.cc store/store_test.cc
   LINK game_adapter)
 
 add_executable(gridworks-bot-bench "${PROJECT_SOURCE_DIR}/tests/bench/bot_bench.cc")
