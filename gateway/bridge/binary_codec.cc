@@ -20,13 +20,14 @@ class Binary final : public Codec {
     return message;
   }
 
-  std::string EncodeMessage(uint32_t id, const google::protobuf::Descriptor& /*type*/,
-                            absl::string_view bytes) const override {
-    // Every grid passes here, and a message that is used again allocates nothing.
+  const std::string& EncodeMessage(uint32_t id, const google::protobuf::Descriptor& /*type*/,
+                                   absl::string_view bytes) const override {
     thread_local v1::ServerFrame frame;
+    thread_local std::string encoded;
     frame.set_id(id);
     frame.mutable_message()->assign(bytes.data(), bytes.size());
-    return frame.SerializeAsString();
+    frame.SerializeToString(&encoded);
+    return encoded;
   }
 
   std::string EncodeStatus(uint32_t id, const absl::Status& status) const override {

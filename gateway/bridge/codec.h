@@ -30,9 +30,10 @@ class Codec {
   virtual absl::StatusOr<std::string> DecodeMessage(const google::protobuf::Descriptor& type,
                                                     const std::string& message) const = 0;
 
-  // A whole frame for the Protobuf `bytes` of a `type`.
-  virtual std::string EncodeMessage(uint32_t id, const google::protobuf::Descriptor& type,
-                                    absl::string_view bytes) const = 0;
+  // A whole frame for the Protobuf `bytes` of a `type`. Every grid passes here, so the frame is in
+  // a buffer that the next call uses again.
+  virtual const std::string& EncodeMessage(uint32_t id, const google::protobuf::Descriptor& type,
+                                           absl::string_view bytes) const = 0;
 
   virtual std::string EncodeStatus(uint32_t id, const absl::Status& status) const = 0;
 };

@@ -67,11 +67,14 @@ class Json final : public Codec {
     return MessageFromJson(type, message);
   }
 
-  std::string EncodeMessage(uint32_t id, const protobuf::Descriptor& type,
-                            absl::string_view bytes) const override {
+  const std::string& EncodeMessage(uint32_t id, const protobuf::Descriptor& type,
+                                   absl::string_view bytes) const override {
+    thread_local std::string encoded;
     const absl::StatusOr<std::string> text = MessageToJson(type, bytes);
-    if (!text.ok()) return EncodeStatus(0, text.status());
-    return absl::StrCat(R"({"id":)", id, R"(,"message":)", *text, "}");
+    if (!text.ok()) return encoded = EncodeStatus(0, text.status());
+    encoded.clear();
+    absl::StrAppend(&encoded, R"({"id":)", id, R"(,"message":)", *text, "}");
+    return encoded;
   }
 
   std::string EncodeStatus(uint32_t id, const absl::Status& status) const override {

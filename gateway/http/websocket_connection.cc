@@ -84,7 +84,8 @@ class WebSocketConnection final : public Connection,
 
   void Prefetch() const override {
     __builtin_prefetch(&closing_);
-    stream_.next_layer().Prefetch();
+    // Asking also fetches Beast's own state, whose address it keeps to itself.
+    if (stream_.is_open()) stream_.next_layer().Prefetch();
   }
 
   void Close(CloseCode code, const char* reason) override {
