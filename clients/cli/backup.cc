@@ -121,7 +121,7 @@ absl::StatusOr<Variables> Unpack(const fs::path& name, int file, Workspace& work
   Command tar =
       Tool("tar", {"-xzf", "-", "--no-same-owner", "-C", workspace.path(), kKeysFile, kDataFile});
   tar.input = file;
-  const absl::Status unpacked = workspace.supervisor().Run(std::move(tar));
+  absl::Status unpacked = workspace.supervisor().Run(std::move(tar));
   if (absl::IsCancelled(unpacked)) return unpacked;
   if (!unpacked.ok()) {
     return absl::DataLossError(

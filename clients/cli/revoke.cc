@@ -20,7 +20,7 @@ std::string Count(size_t number, const char* noun) {
 }
 
 absl::StatusOr<std::string> ReadWho(const std::string& typed) {
-  const std::string lower = absl::AsciiStrToLower(Trim(typed));
+  std::string lower = absl::AsciiStrToLower(Trim(typed));
   absl::string_view rest = lower;
   const bool is_id = absl::ConsumePrefix(&rest, "id:");
   if (int64_t id = 0; is_id && absl::SimpleAtoi(rest, &id)) return absl::StrCat("id:", id);

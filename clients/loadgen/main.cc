@@ -129,6 +129,7 @@ absl::StatusOr<nlohmann::json> RunWorkload(absl::string_view name) {
 }  // namespace
 }  // namespace gridworks::loadgen
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a malformed report throws, which is a bug.
 int main(int argc, char** argv) {
   absl::SetProgramUsageMessage(gridworks::loadgen::kUsage);
   absl::SetFlagsUsageConfig(

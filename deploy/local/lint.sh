@@ -35,9 +35,10 @@ check() {
 }
 
 # On top of .clang-tidy's, and too slow for every file. Those left out object to any two neighbouring
-# parameters of one type, to std::optional's value(), which is checked, and to an enum of four bytes.
+# parameters of one type, to std::optional's value(), which is checked, to an enum of four bytes, and
+# to the sources that a unity build includes.
 thorough_checks='bugprone-*,performance-*,-bugprone-easily-swappable-parameters'
-thorough_checks+=',-bugprone-unchecked-optional-access,-performance-enum-size'
+thorough_checks+=',-bugprone-unchecked-optional-access,-performance-enum-size,-bugprone-suspicious-include'
 
 # Replaces each source with the unit that includes it, if the build is one of whole libraries.
 units() {

@@ -18,7 +18,7 @@ constexpr size_t kMaxNameLength = 100;
 constexpr absl::Duration kLongestLife = absl::Hours(24 * 366 * 100);
 
 absl::StatusOr<std::string> ParseName(const json& value) {
-  const std::string name(Trim(value.is_string() ? value.get<std::string>() : ""));
+  std::string name(Trim(value.is_string() ? value.get<std::string>() : ""));
   if (name.empty()) return BadFieldSaying("name", "Give the key a name.");
   const std::u32string characters = DecodeUtf8(name).value();
   if (characters.size() > kMaxNameLength || std::ranges::any_of(characters, IsControl)) {

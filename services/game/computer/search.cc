@@ -55,7 +55,7 @@ void FavourStripes(const std::vector<Target>& targets, int length, HeatMap& valu
   for (const Target& target : targets) {
     if (target.placement.length == length) unsearched |= target.placement.cells;
   }
-  std::vector<int> costs(2 * length);
+  std::vector<int> costs(size_t{2} * length);
   for (Cell cell = 0; cell < kCellCount; ++cell) {
     for (const int stripe : stripes_of(cell)) costs[stripe] += Has(unsearched, cell) ? 1 : 0;
   }

@@ -92,7 +92,7 @@ absl::Status CheckLimits(postgres::Connection& db, const auth::Owner& owner, int
   }
   // The other seat of a match may go to a guest too.
   if (owner.is_guest() &&
-      rows.front().Integer("guest_seats") + (2 * more_matches) > kMaxGuestGames) {
+      rows.front().Integer("guest_seats") + (int64_t{2} * more_matches) > kMaxGuestGames) {
     return WithReason(
         absl::ResourceExhaustedError(absl::StrCat("guests have reached their shared limit of ",
                                                   kMaxGuestGames, " games: sign in to play")),

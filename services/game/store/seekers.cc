@@ -153,7 +153,7 @@ class PairingRound {
 
   absl::Status Pair(const Seeker& first, const Seeker& second) {
     std::optional<Record> made;
-    const absl::Status paired = db_.InTransaction([&]() -> absl::Status {
+    absl::Status paired = db_.InTransaction([&]() -> absl::Status {
       std::vector<postgres::Param> both = {first.replica, first.ticket, second.replica,
                                            second.ticket};
       ASSIGN_OR_RETURN(const postgres::Rows locked, db_.Query(kLockSeekers, both));

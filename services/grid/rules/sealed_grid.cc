@@ -36,7 +36,7 @@ std::string SealedForm(const v1::Grid& grid) {
 void SealGrid(const Cells& cells, const Bias& bias, absl::Time time, const KeyRing& keys,
               v1::Grid& grid) {
   grid.clear_rows();
-  for (int row = 0; row < kSide; ++row) {
+  for (size_t row = 0; row < kSide; ++row) {
     AppendUtf8({&cells[row * kSide], kSide}, *grid.add_rows());
   }
   const int64_t milliseconds = absl::ToUnixMillis(time);

@@ -99,7 +99,7 @@ std::vector<std::string> Settings::List(absl::string_view name) const {
 
 absl::StatusOr<std::string> Settings::Choice(
     absl::string_view name, std::initializer_list<absl::string_view> choices) const {
-  const std::string word = absl::AsciiStrToLower(Text(name, *choices.begin()));
+  std::string word = absl::AsciiStrToLower(Text(name, *choices.begin()));
   if (std::ranges::find(choices, word) != choices.end()) return word;
   return Expected(name, absl::StrCat("one of ", absl::StrJoin(choices, ", ")), word);
 }

@@ -16,7 +16,7 @@ UChar32 TakeCharacter(absl::string_view& text) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
   size_t length = 0;
   UChar32 character = 0;
-  U8_NEXT(bytes, length, text.size(), character);
+  U8_NEXT(bytes, length, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions)
   text.remove_prefix(length);
   return character;
 }

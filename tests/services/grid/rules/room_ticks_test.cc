@@ -16,7 +16,7 @@ constexpr absl::Time kSomeTime = absl::FromUnixSeconds(1'800'000'000);
 std::string TopRowsOf(absl::string_view room, absl::Time tick, const char* bias, char key) {
   const Cells cells =
       RoomCells(room, tick, Bias::Parse(bias).value(), KeyRing({std::string(32, key)}));
-  return {cells.begin(), cells.begin() + 2 * kSide};
+  return {cells.begin(), cells.begin() + ptrdiff_t{2} * kSide};
 }
 
 TEST(RoomTicksTest, TheFormulasAreThoseOfEveryRelease) {

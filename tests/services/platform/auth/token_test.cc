@@ -21,8 +21,8 @@ std::string Craft(const std::string& header, const std::string& claims) {
   const std::string body =
       absl::WebSafeBase64Escape(header) + "." + absl::WebSafeBase64Escape(claims);
   std::array<unsigned char, 32> mac{};
-  HMAC(EVP_sha256(), kKey.data(), kKey.size(), reinterpret_cast<const unsigned char*>(body.data()),
-       body.size(), mac.data(), nullptr);
+  HMAC(EVP_sha256(), kKey.data(), static_cast<int>(kKey.size()),
+       reinterpret_cast<const unsigned char*>(body.data()), body.size(), mac.data(), nullptr);
   return body + "." + absl::WebSafeBase64Escape(std::string(mac.begin(), mac.end()));
 }
 
