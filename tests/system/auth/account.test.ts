@@ -19,13 +19,17 @@ const signInsOf = async (visitor: Visitor) =>
   (await (await visitor.fetch("/auth/sign-ins")).json()).signIns;
 
 /** The tables that have a row which mentions the owner, by its id or its number. */
-async function tracesOf(owner: string): Promise<string[]> {
+async function allTracesOf(owner: string): Promise<string[]> {
   const dump = await stack.postgres.tool("pg_dump", "--data-only");
   const tables = [...dump.matchAll(/^COPY (\S+) (.*?)^\\\.$/gms)];
   return tables
     .filter(([, , rows]) => rows!.includes(owner.split(":").at(-1)!))
     .map(([, name]) => name!);
 }
+
+/** Without announcements, which outlast their write by a moment. */
+const tracesOf = async (owner: string) =>
+  (await allTracesOf(owner)).filter((table) => !table.endsWith(".announcements"));
 
 async function userWithRecords(name: string) {
   const visitor = await signedIn(stack.url, name);
@@ -74,6 +78,7 @@ test("a deleted account goes from every service, and an opponent keeps the match
   const reply = await leaver.visitor.delete("/auth/account");
   expect([reply.status, await reply.json()]).toEqual([200, { erased: true }]);
   expect(await tracesOf(leaver.owner)).toEqual(["auth.erasures"]);
+  await expect.poll(() => allTracesOf(leaver.owner)).toEqual(["auth.erasures"]);
   expect(await stack.postgres.tool("pg_dump")).not.toContain("leaver");
   expect([await leaver.visitor.me(), await elsewhere.me()]).toEqual([null, null]);
   expect((await postApi(stack.url, `${PAYMENTS}/ListPayments`, bearer(key))).status).toBe(401);
@@ -88,7 +93,7 @@ test("a deleted account goes from every service, and an opponent keeps the match
   await stack.postgres.query(
     "UPDATE auth.erasures SET due_time = now(), create_time = now() - interval '2 hours'",
   );
-  await until("the last round", async () => (await tracesOf(leaver.owner)).length === 0);
+  await until("the last round", async () => (await allTracesOf(leaver.owner)).length === 0);
 });
 
 test("a service that is down erases the account once it is back, whichever gateway is left", async () => {
@@ -106,6 +111,7 @@ test("a service that is down erases the account once it is back, whichever gatew
   await stack.payments.start();
   const again = await until("a new account", () => signedIn(stack.url, "patient"));
   expect(await tracesOf(owner)).toEqual(["auth.sign_ins"]);
+  await expect.poll(() => allTracesOf(owner)).toEqual(["auth.sign_ins"]);
   const { client } = await newPayer(stack, await again.token());
   expect((await client.listPayments({})).payments).toEqual([]);
 });
