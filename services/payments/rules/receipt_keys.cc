@@ -10,10 +10,8 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "services/platform/base/key_ring.h"
 #include "services/platform/base/status_macros.h"
-#include "services/platform/base/text.h"
 
 namespace gridworks::payments {
 namespace {
@@ -76,11 +74,10 @@ class ReceiptKeys::Key {
 absl::StatusOr<ReceiptKeys> ReceiptKeys::FromSettings(const Settings& settings) {
   constexpr absl::string_view kSetting = "RECEIPT_KEYS";
   ReceiptKeys all;
-  const std::optional<std::string> list = settings.Find(kSetting);
-  if (!list) return all;
-  RETURN_IF_ERROR(KeyRing::FromSetting(settings, kSetting).status());
-  for (const absl::string_view secret : absl::StrSplit(*list, ',')) {
-    auto key = std::make_shared<const Key>(SeedOf(std::string(Trim(secret))));
+  if (!settings.Find(kSetting)) return all;
+  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::FromSetting(settings, kSetting));
+  for (const std::string& secret : ring.Secrets()) {
+    auto key = std::make_shared<const Key>(SeedOf(secret));
     // JOSE libraries refuse a set in which two keys answer to one id.
     if (std::ranges::find(all.keys_, key->id(), &Key::id) == all.keys_.end()) {
       all.keys_.push_back(std::move(key));

@@ -130,6 +130,13 @@ bool KeyRing::VerifyExact(absl::string_view bytes, absl::string_view signature) 
   });
 }
 
+std::vector<std::string> KeyRing::Secrets() const {
+  std::vector<std::string> secrets;
+  secrets.reserve(keys_.size());
+  for (const auto& key : keys_) secrets.push_back(key->secret());
+  return secrets;
+}
+
 std::string Digest(absl::string_view data) {
   Hash hash{};
   SHA256(Bytes(data), data.size(), hash.data());

@@ -41,6 +41,9 @@ class KeyRing {
   const std::string& signing_key() const;
   bool VerifyExact(absl::string_view bytes, absl::string_view signature) const;
 
+  // In order, for deriving keys of another kind.
+  std::vector<std::string> Secrets() const;
+
  private:
   class Key;
   std::vector<std::shared_ptr<const Key>> keys_;
