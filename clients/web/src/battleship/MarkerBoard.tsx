@@ -5,6 +5,7 @@ import type { Game } from "../gen/gridworks/game/v1/game_pb.js";
 import { Button } from "../ui/Button";
 import { remembered } from "../ui/storage";
 import { Switch } from "../ui/Switch";
+import { counted } from "../ui/words";
 import { Board } from "./Board";
 import { BoardLayout } from "./BoardLayout";
 import { cellName } from "./cells";
@@ -24,7 +25,7 @@ const LEGEND_PEG = "inline size-4 align-text-bottom";
 
 function pegsOn({ pegs }: MarkerState): string {
   const count = countPegs(pegs);
-  return count === 1 ? "1 peg" : `${count} pegs`;
+  return counted(count, "peg");
 }
 
 export const summarizeBoard = (game: Game) =>

@@ -1,6 +1,7 @@
 import { timestampDate, type Timestamp } from "@bufbuild/protobuf/wkt";
 import { Link } from "react-router";
 import type { Game } from "../gen/gridworks/game/v1/game_pb.js";
+import { counted } from "../ui/words";
 import { DeleteGame } from "./DeleteGame";
 
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -20,7 +21,7 @@ export function OtherGames({ games, noun, summarize }: OtherGamesProps) {
   return (
     <details className="mb-4 rounded-xl bg-sunken px-3 text-sm">
       <summary className="py-2.5 font-medium">
-        {games.length === 1 ? `1 other saved ${noun}` : `${games.length} other saved ${noun}s`}
+        {counted(games.length, `other saved ${noun}`)}
       </summary>
       <ul className="max-h-64 divide-y divide-line overflow-y-auto border-t border-line">
         {games.map((game) => (

@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { Printer } from "lucide-react";
-import { Link, useLocation, useNavigate } from "react-router";
+import { useLocation, useNavigate } from "react-router";
 import { messageOf } from "../api/errors";
 import { Button } from "../ui/Button";
+import { HomeLink } from "../ui/HomeLink";
 import { Loading, Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { checkReceipt, type Flaw } from "./check";
@@ -75,13 +76,7 @@ export default function VerifyPage() {
   return (
     <div className="mx-auto max-w-4xl px-2 pb-8 xs:px-3 sm:px-6 print:p-0">
       <header className="flex py-4 print:hidden">
-        <Link
-          to="/"
-          className="flex items-center gap-2.5 rounded-lg text-lg font-semibold tracking-tight"
-        >
-          <img src="/favicon.svg" alt="" className="size-7" />
-          Gridworks
-        </Link>
+        <HomeLink />
       </header>
       <main>
         <Page

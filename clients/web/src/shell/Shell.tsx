@@ -6,6 +6,7 @@ import { loginPath, useAccount } from "../api/account";
 import { useConfig } from "../api/config";
 import { useWatchTurns } from "../battleship/turns/turns";
 import { useAdoption } from "../games/useAdoption";
+import { HomeLink } from "../ui/HomeLink";
 import { Loading } from "../ui/Notice";
 import { BlockageNotice } from "./BlockageNotice";
 import { Dock, HeldChanges } from "./Dock";
@@ -71,13 +72,7 @@ function Frame() {
             "flex flex-wrap items-center justify-between xs:gap-x-4 @min-[46rem]:flex-nowrap",
           )}
         >
-          <Link
-            to="/"
-            className="my-3 flex shrink-0 items-center gap-2.5 rounded-lg text-lg font-semibold tracking-tight"
-          >
-            <img src="/favicon.svg" alt="" className="size-7" />
-            Gridworks
-          </Link>
+          <HomeLink className="my-3" />
           {!shutOut && <Navigation />}
           <AccountMenu />
         </div>

@@ -4,7 +4,7 @@ import { gameClient } from "../../api/clients";
 import { useAdoption } from "../../games/useAdoption";
 import { Opponent, type OpponentRecord } from "../../gen/gridworks/game/v1/battleship_pb.js";
 import { Card } from "../../ui/Card";
-import { counted } from "../match/matchWords";
+import { counted } from "../../ui/words";
 import { MATCHES_KEY } from "./matchQueries";
 
 const KINDS: Partial<Record<Opponent, string>> = {

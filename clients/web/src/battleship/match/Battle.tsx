@@ -1,11 +1,12 @@
 import { useState } from "react";
 import { Match_Phase, Seat } from "../../gen/gridworks/game/v1/battleship_pb.js";
 import { Switch } from "../../ui/Switch";
+import { percent } from "../../ui/words";
 import { cellName } from "../cells";
 import {
   isAgainstComputer,
   isPlayer,
-  otherSeat,
+  opponentOf,
   pegsOf,
   shotCount,
   sideOf,
@@ -18,7 +19,7 @@ import { Waters } from "./Waters";
 
 function bestShot(chances: number[]): string {
   const best = Math.max(...chances);
-  return `Best shot: ${cellName(chances.indexOf(best))}, at ${Math.round(100 * best)}%.`;
+  return `Best shot: ${cellName(chances.indexOf(best))}, at ${percent(best)}.`;
 }
 
 function howToAim(): string {
@@ -35,7 +36,7 @@ const alreadyFired = (cell: number) => `You have already fired at ${cellName(cel
 
 function EnemyWaters(props: MatchProps) {
   const { match, pending, play } = props;
-  const side = sideOf(match, otherSeat(match.yourSeat));
+  const side = opponentOf(match);
   const playing = match.phase === Match_Phase.PLAYING;
   const fired = pending.flatMap((move) => (move.case === "fire" ? move.value.cell : []));
   const isOpen = (cell: number) => pegsOf(side?.shots, fired)[cell] === "empty";

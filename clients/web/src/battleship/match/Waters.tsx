@@ -2,12 +2,12 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import type { Side } from "../../gen/gridworks/game/v1/battleship_pb.js";
 import { Card } from "../../ui/Card";
+import { counted } from "../../ui/words";
 import { Board, type BoardProps } from "../Board";
 import { cellNamed } from "../cells";
 import { fleetFromMessages } from "../fleet";
 import { Status } from "../Status";
 import { pegsOf } from "./matchView";
-import { counted } from "./matchWords";
 
 interface WatersProps {
   title: string;

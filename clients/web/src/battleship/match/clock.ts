@@ -1,7 +1,7 @@
 import { durationMs, timestampMs, type Duration, type Timestamp } from "@bufbuild/protobuf/wkt";
 import { useSyncExternalStore } from "react";
 import { serverNow } from "../../api/serverClock";
-import { counted } from "./matchWords";
+import { counted } from "../../ui/words";
 
 /** In seconds. */
 export const MINUTE = 60;

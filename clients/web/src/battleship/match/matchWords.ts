@@ -26,8 +26,6 @@ const COMPUTERS: Partial<Record<Opponent, string>> = {
   [Opponent.COMPUTER_HARD]: "the hard computer",
 };
 
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 /** What to call whoever has a seat, at the start of a sentence. */
 export function nameOf(match: Match, seat: Seat): string {
   if (seat === match.yourSeat) return "You";

@@ -1,7 +1,5 @@
 import type { PlayerReview, Shot, ShotReview } from "../../gen/gridworks/game/v1/battleship_pb.js";
-import { counted } from "../match/matchWords";
-
-const percent = (chance: number) => `${Math.round(100 * chance)}%`;
+import { counted, percent } from "../../ui/words";
 
 export function describeShot(
   { cell, hit, chance, bestCell, bestChance }: ShotReview,
